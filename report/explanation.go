@@ -1,0 +1,40 @@
+package report
+
+// Explanation is one object's place in its cluster, and what deleting it would do.
+type Explanation struct {
+	SchemaVersion int       `json:"schemaVersion"`
+	Object        Object    `json:"object"`
+	Owners        []Node    `json:"owners"`
+	Dependents    []Node    `json:"dependents"`
+	Users         []Node    `json:"users"`
+	Findings      []Finding `json:"findings"`
+	// Forecast is for the cascade that was asked for, or else for kubectl's default.
+	Forecast Forecast `json:"forecast"`
+	// Alternatives holds the other cascades, when none was asked for.
+	Alternatives []Forecast `json:"alternatives,omitempty"`
+	// Gaps may hide owners, dependents and users.
+	Gaps []Gap `json:"gaps"`
+}
+
+// Forecast is the outcome of `kubectl delete` under one cascade.
+type Forecast struct {
+	Cascade string `json:"cascade"`
+	// Deleted is what really vanishes.
+	Deleted []Effect `json:"deleted"`
+	// Survives holds the dependents that stay.
+	Survives []Effect `json:"survives"`
+	// Blocked is whatever stays Terminating, the target included.
+	Blocked []Effect `json:"blocked"`
+	// Breaks holds the surviving users of what is deleted.
+	Breaks []Effect `json:"breaks"`
+	// DataLoss holds the volumes whose contents are destroyed.
+	DataLoss []Effect `json:"dataLoss"`
+}
+
+// Effect is what a deletion does to one object.
+type Effect struct {
+	Object
+	Reason string `json:"reason,omitempty"`
+	// Race is set when the collector's timing decides; the object is listed under its likeliest outcome.
+	Race bool `json:"race,omitempty"`
+}

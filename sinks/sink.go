@@ -1,0 +1,31 @@
+package sinks
+
+import (
+	"context"
+	"time"
+
+	"auditor/report"
+)
+
+// Sink tells people, or their monitoring, about a run. No error of a Sink holds a credential.
+type Sink interface {
+	// Publish delivers one run, within the sink's own deadline and retries.
+	Publish(ctx context.Context, run Delivery) error
+}
+
+// Delivery is one run, as one sink should tell it.
+type Delivery struct {
+	Cluster string
+	// Report is nil if the audit itself failed.
+	Report *report.Report
+	// Changes is what this sink's audience has not been told.
+	Changes report.Changes
+	// HTML is the page for this audience, and URL is where the report can be read. Either may be empty.
+	HTML []byte
+	URL  string
+	// Finished and Duration time the run.
+	Finished time.Time
+	Duration time.Duration
+	// Err is set if the audit, the store or a deletion failed.
+	Err error
+}
