@@ -1,0 +1,55 @@
+package sinks
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"regexp"
+	"strings"
+
+	"k8s.io/client-go/rest"
+)
+
+// StoreOptions holds what a store needs besides its URL.
+type StoreOptions struct {
+	// Kube says how to reach the cluster. It is called only for a ConfigMap store.
+	Kube func() (*rest.Config, error)
+}
+
+var urlScheme = regexp.MustCompile(`^([A-Za-z][A-Za-z0-9+.-]*)://`)
+
+// OpenStore opens a directory, "s3://bucket/prefix" or "configmap://namespace".
+// Neither opening a store nor reading it creates anything.
+func OpenStore(ctx context.Context, location string, options StoreOptions) (Store, error) {
+	scheme := urlScheme.FindStringSubmatch(location)
+	if scheme == nil {
+		return openDirectory(location)
+	}
+	// Neither error quotes the URL, in case someone put a key in it.
+	address, err := url.Parse(location)
+	if err != nil {
+		return nil, fmt.Errorf("open store: the %s URL is malformed", scheme[1])
+	}
+	if address.User != nil {
+		return nil, errors.New("open store: the URL holds credentials, which belong in the environment")
+	}
+	switch address.Scheme {
+	case "file":
+		if address.Host != "" || address.RawQuery != "" || address.Fragment != "" {
+			return nil, errors.New("open store: write a directory as a path, or as file:///absolute/path")
+		}
+		return openDirectory(address.Path)
+	}
+	return nil, fmt.Errorf("open store: unknown scheme %q (use a directory, s3://bucket/prefix or configmap://namespace)",
+		strings.ToLower(scheme[1]))
+}
+
+// HoldsBackups reports whether a store may keep the backups of pruned objects.
+// ConfigMaps may not: they are lost with the cluster, and would show a Secret to anyone who can read them.
+func HoldsBackups(store Store) bool {
+	limited, ok := store.(backupHolder)
+	return !ok || limited.holdsBackups()
+}
+
+type backupHolder interface{ holdsBackups() bool }
