@@ -1,0 +1,72 @@
+package report
+
+import "slices"
+
+// CompareWith places the report's findings in history: it sets each Status and FirstSeen, Resolved, Unverified and
+// Run.Previous. previous is nil for a first run, and is not changed. A second call replaces the work of the first.
+//
+// verified says whether this run saw enough to call an earlier finding gone. A missing finding that is not verified
+// is carried in Unverified until a run settles it. A nil verified settles nothing.
+func (r *Report) CompareWith(previous *Report, verified func(Finding) bool) {
+	if previous == nil {
+		previous = &Report{}
+	}
+	missing := make(map[string]*Finding, len(previous.Findings)+len(previous.Unverified))
+	for _, open := range [][]Finding{previous.Findings, previous.Unverified} {
+		for i := range open {
+			missing[open[i].ID] = &open[i]
+		}
+	}
+	for i := range r.Findings {
+		finding := &r.Findings[i]
+		finding.Status, finding.FirstSeen = New, r.Run.StartedAt
+		if earlier, ok := missing[finding.ID]; ok {
+			finding.Status, finding.FirstSeen = Standing, earlier.FirstSeen
+		}
+	}
+	for i := range r.Findings {
+		delete(missing, r.Findings[i].ID)
+	}
+	r.Run.Previous = previous.Run.ID
+	r.settle(missing, verified)
+	r.inheritLabels(previous)
+}
+
+// settle divides the findings that no longer show between Resolved and Unverified.
+func (r *Report) settle(missing map[string]*Finding, verified func(Finding) bool) {
+	r.Resolved, r.Unverified = []Finding{}, nil
+	for _, earlier := range missing {
+		finding := *earlier
+		if verified != nil && verified(finding) {
+			finding.Status = Resolved
+			r.Resolved = append(r.Resolved, finding)
+		} else {
+			finding.Status = Unverified
+			r.Unverified = append(r.Unverified, finding)
+		}
+	}
+	slices.SortFunc(r.Resolved, Finding.Compare)
+	slices.SortFunc(r.Unverified, Finding.Compare)
+}
+
+// inheritLabels keeps findings routable after their namespace is deleted or hidden by a gap.
+func (r *Report) inheritLabels(previous *Report) {
+	inherit := func(namespace string) {
+		labels := previous.NamespaceLabels[namespace]
+		if labels == nil || r.NamespaceLabels[namespace] != nil {
+			return
+		}
+		if r.NamespaceLabels == nil {
+			r.NamespaceLabels = map[string]map[string]string{}
+		}
+		r.NamespaceLabels[namespace] = labels
+	}
+	for _, findings := range [][]Finding{r.Findings, r.Resolved, r.Unverified} {
+		for i := range findings {
+			inherit(findings[i].Object.Home())
+		}
+	}
+	for _, gap := range r.Gaps {
+		inherit(gap.Namespace)
+	}
+}
