@@ -1,0 +1,163 @@
+package policy
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/labels"
+
+	"auditor/audit/internal/kinds"
+	"auditor/internal/spelling"
+)
+
+// RuleError is a fault in one field of a rule.
+type RuleError struct {
+	// Source is the rule's.
+	Source string
+	// Field is the field's key in the config file, and Value the entry at fault, if there is one.
+	Field, Value string
+	Problem      string
+}
+
+// Error names the rule and the problem.
+func (e *RuleError) Error() string { return e.Source + ": " + e.Problem }
+
+func fault(field, value, format string, args ...any) *RuleError {
+	return &RuleError{Field: field, Value: value, Problem: fmt.Sprintf(format, args...)}
+}
+
+// Validate returns a [*RuleError] for each faulty rule, joined. checkNames lists every check that exists.
+func (p Policy) Validate(checkNames []string) error {
+	p = p.withSources()
+	var faults []error
+	add := func(source string, candidates ...*RuleError) {
+		if first := cmp.Or(candidates...); first != nil {
+			first.Source = source
+			faults = append(faults, first)
+		}
+	}
+	for _, rule := range p.Allow {
+		add(rule.Source, needReason(rule.Reason), validChecks(rule.Checks, checkNames), validKinds("kinds", rule.Kinds),
+			validNamespaces(rule.Namespaces), validGlobs("names", rule.Names), validSelector(rule.Selector))
+	}
+	for _, rule := range p.AcceptGaps {
+		add(rule.Source, needReason(rule.Reason), rule.bounded(), validKinds("resources", rule.Resources),
+			validNamespaces(rule.Namespaces))
+	}
+	for _, rule := range p.Prune {
+		add(rule.Source, rule.explicit(), validChecks(rule.Checks, checkNames), validKinds("kinds", rule.Kinds),
+			validNamespaces(rule.Namespaces), validGlobs("names", rule.Names), validSelector(rule.Selector))
+	}
+	return errors.Join(faults...)
+}
+
+// withSources returns a copy in which every rule has a Source.
+func (p Policy) withSources() Policy {
+	p = Policy{Allow: slices.Clone(p.Allow), AcceptGaps: slices.Clone(p.AcceptGaps), Prune: slices.Clone(p.Prune)}
+	for i := range p.Allow {
+		p.Allow[i].Source = cmp.Or(p.Allow[i].Source, fmt.Sprintf("Allow[%d]", i))
+	}
+	for i := range p.AcceptGaps {
+		p.AcceptGaps[i].Source = cmp.Or(p.AcceptGaps[i].Source, fmt.Sprintf("AcceptGaps[%d]", i))
+	}
+	for i := range p.Prune {
+		p.Prune[i].Source = cmp.Or(p.Prune[i].Source, fmt.Sprintf("Prune[%d]", i))
+	}
+	return p
+}
+
+func needReason(reason string) *RuleError {
+	if strings.TrimSpace(reason) == "" {
+		return fault("reason", "", "the rule needs a reason")
+	}
+	return nil
+}
+
+func (r GapRule) bounded() *RuleError {
+	if len(r.Resources)+len(r.Namespaces) == 0 {
+		return fault("resources", "", `the rule must name resources or namespaces (resources: ["*"] accepts every gap)`)
+	}
+	return nil
+}
+
+// neverPruned holds the kinds whose manifest is not all that a deletion destroys.
+var neverPruned = []string{"PersistentVolume", "PersistentVolumeClaim", "Namespace", "CustomResourceDefinition"}
+
+func (r PruneRule) explicit() *RuleError {
+	if len(r.Checks) == 0 || len(r.Kinds) == 0 {
+		return fault("", "", "a prune rule must name both checks and kinds")
+	}
+	for _, name := range r.Kinds {
+		if isGlob(name) {
+			return fault("kinds", name, "a prune rule must name each kind, and %q is a pattern", name)
+		}
+		if kind, ok := kinds.Find(name); ok && slices.Contains(neverPruned, kind.Kind) {
+			return fault("kinds", name, "a %s is never pruned, as no backup could bring back what it holds", kind.Kind)
+		}
+	}
+	return nil
+}
+
+func validChecks(checks, known []string) *RuleError {
+	for _, check := range checks {
+		if !slices.Contains(known, check) {
+			return fault("checks", check, "unknown check %q; %s", check, spelling.Hint(check, known))
+		}
+	}
+	return nil
+}
+
+func validGlobs(field string, patterns []string) *RuleError {
+	for _, pattern := range patterns {
+		if strings.TrimSpace(pattern) == "" {
+			return fault(field, pattern, "%s has an empty entry", field)
+		}
+		if _, err := glob(pattern, ""); err != nil {
+			return fault(field, pattern, "%q in %s is not a valid glob: check its brackets and backslashes", pattern, field)
+		}
+		if strings.ContainsAny(pattern, ",|") || pattern[0] == '^' || strings.HasSuffix(pattern, "$") {
+			return fault(field, pattern, "%q in %s is not one name or glob: write a list, as in [a, \"b-*\"]", pattern, field)
+		}
+	}
+	return nil
+}
+
+// A pattern that nothing could match is refused, since the rule would protect nothing from a prune.
+var (
+	kindPattern      = regexp.MustCompile(`^[-A-Za-z0-9.*?\[\]!^]+$`)
+	namespacePattern = regexp.MustCompile(`^[-a-z0-9*?\[\]!^]+$`)
+)
+
+func validKinds(field string, names []string) *RuleError {
+	return cmp.Or(validGlobs(field, names),
+		allMatch(field, names, kindPattern, "spell it as for kubectl, as in ConfigMap or deployments.apps"))
+}
+
+func validNamespaces(names []string) *RuleError {
+	return cmp.Or(validGlobs("namespaces", names),
+		allMatch("namespaces", names, namespacePattern, `use lower-case letters, digits and "-", with "*" for any text`))
+}
+
+func allMatch(field string, entries []string, pattern *regexp.Regexp, advice string) *RuleError {
+	for _, entry := range entries {
+		if !pattern.MatchString(entry) {
+			return fault(field, entry, "%q in %s can match nothing: %s", entry, field, advice)
+		}
+	}
+	return nil
+}
+
+func validSelector(selector string) *RuleError {
+	parsed, err := labels.Parse(selector)
+	if err != nil {
+		return fault("selector", selector, "invalid selector %q (write it as for kubectl -l, as in team=platform): %v", selector, err)
+	}
+	if selector != "" && parsed.Empty() {
+		return fault("selector", selector, "the selector is blank, and would match everything")
+	}
+	return nil
+}
