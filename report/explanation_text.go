@@ -1,0 +1,132 @@
+package report
+
+import (
+	"io"
+	"strings"
+
+	"auditor/report/internal/printer"
+	"auditor/report/internal/words"
+)
+
+// longestList is the most entries that the text of an explanation shows in one list or tree.
+const longestList = 50
+
+func writeExplanationText(w io.Writer, e *Explanation, options Options) error {
+	v := newTextView(w, options)
+	v.Line(printer.Bold.Of(e.Object.String()))
+	identity := e.Object.APIVersion
+	if e.Object.UID != "" {
+		identity += ", UID " + e.Object.UID
+	}
+	v.Text(indentBy(0), printer.Dim.Of(identity))
+	v.gaps(e.Gaps, longestList)
+
+	none := "none"
+	if len(e.Gaps) > 0 {
+		none = "none seen, but the gaps may hide some"
+	}
+	v.tree("Owners", e.Owners, none)
+	v.tree("Dependents", e.Dependents, none)
+	v.tree("Users", e.Users, none)
+	v.explainedFindings(worstFirst(e.Findings), none)
+
+	v.forecast(&e.Forecast, len(e.Gaps) > 0)
+	for i := range e.Alternatives {
+		v.forecast(&e.Alternatives[i], len(e.Gaps) > 0)
+	}
+	return v.Flush()
+}
+
+func (v textView) countedHeading(title string, count int, none string) {
+	if count == 0 {
+		v.Line()
+		v.Text(printer.Bold.Of(title+": "), printer.Dim.Of(none))
+		return
+	}
+	v.Heading(printer.Bold.Of(title + " (" + words.Number(count) + ")"))
+}
+
+var stateStyles = map[string]printer.Style{
+	"live": printer.Green, "deleting": printer.Yellow, "unknown": printer.Yellow, "gone": printer.Red, "invalid": printer.Red,
+}
+
+func (v textView) tree(title string, nodes []Node, none string) {
+	v.countedHeading(title, len(nodes), none)
+	depths := make([]int, len(nodes))
+	for i := range nodes {
+		depths[i] = nodes[i].Depth
+	}
+	branches := printer.Branches(depths, longestList)
+	for _, branch := range branches {
+		node := &nodes[branch.Index]
+		head := []printer.Span{printer.Dim.Of(branch.Lead), printer.Plain.Of(node.String())}
+		if node.State != "" {
+			head = append(head, stateStyles[node.State].Of("  "+node.State))
+		}
+		remarks := node.remarks()
+		if node.Reason != "" {
+			remarks = append(remarks, node.Reason)
+		}
+		v.Entry(printer.Dim.Of(branch.Under), printer.Dim.Of(strings.Join(remarks, "; ")), head...)
+	}
+	v.more(len(nodes) - len(branches))
+}
+
+func (v textView) explainedFindings(findings []*Finding, none string) {
+	v.countedHeading("Findings", len(findings), none)
+	shown := findings[:min(len(findings), longestList)]
+	said := newRefrains(shown)
+	for i, finding := range shown {
+		if i > 0 {
+			v.Line()
+		}
+		v.finding(finding, said)
+	}
+	v.more(len(findings) - len(shown))
+}
+
+func (v textView) forecast(f *Forecast, hasGaps bool) {
+	v.Heading(printer.Bold.Of("If deleted with --cascade=" + f.Cascade))
+	if len(f.Deleted) == 0 {
+		v.Line(printer.Bold.Of("Nothing goes"))
+	}
+	v.effects(printer.Bold, "Goes", f.Deleted)
+	v.effects(printer.Green, "Survives", f.Survives)
+	v.effects(printer.Yellow, "Blocked, and stays Terminating", f.Blocked)
+	v.effects(printer.Red, "Breaks", f.Breaks)
+	v.effects(printer.Red, "Loses its data", f.DataLoss)
+	if races := countRaces(f.Deleted, f.Survives, f.Blocked, f.Breaks, f.DataLoss); races > 0 {
+		v.Text(indentBy(0), printer.Yellow.Of("The collector's timing decides "+words.Count(races, "outcome", "outcomes")+
+			". Each [race] is listed under the likeliest."))
+	}
+	if hasGaps {
+		v.Text(indentBy(0), printer.Yellow.Of("Objects hidden by the gaps may be affected too."))
+	}
+}
+
+func (v textView) effects(style printer.Style, title string, effects []Effect) {
+	if len(effects) == 0 {
+		return
+	}
+	v.Line(style.Of(title + " (" + words.Number(len(effects)) + ")"))
+	for _, effect := range effects[:min(len(effects), longestList)] {
+		head := []printer.Span{printer.Plain.Of("  " + effect.String())}
+		if effect.Race {
+			head = append(head, printer.Yellow.Of("  [race]"))
+		}
+		v.Entry(indentBy(4), printer.Dim.Of(effect.Reason), head...)
+	}
+	v.more(len(effects) - longestList)
+}
+
+func countRaces(lists ...[]Effect) int {
+	races := 0
+	for _, effects := range lists {
+		for i := range effects {
+			if effects[i].Race {
+				races++
+			}
+		}
+	}
+	return races
+}

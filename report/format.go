@@ -1,0 +1,94 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"strings"
+)
+
+// Format is a way of writing a report.
+type Format string
+
+// The formats of a report.
+const (
+	Table Format = "table"
+	JSON  Format = "json"
+	YAML  Format = "yaml"
+	HTML  Format = "html"
+	CSV   Format = "csv"
+)
+
+// ParseFormat returns the format with the given name, in any case. "text" means [Table], and "yml" [YAML].
+func ParseFormat(name string) (Format, error) {
+	switch format := Format(strings.ToLower(strings.TrimSpace(name))); format {
+	case Table, JSON, YAML, HTML, CSV:
+		return format, nil
+	case "text":
+		return Table, nil
+	case "yml":
+		return YAML, nil
+	}
+	return "", unknownFormat(name)
+}
+
+func unknownFormat(name string) error {
+	return fmt.Errorf("unknown format %q: use table, json, yaml, html or csv", name)
+}
+
+// Options adapts the [Table] format to a terminal. The other formats ignore it.
+type Options struct {
+	// Width is the column at which sentences wrap; zero means 100. Names and commands never wrap.
+	Width int
+	// Color turns on ANSI colours.
+	Color bool
+}
+
+// Write writes a report, which it leaves unchanged. Equal arguments give equal bytes.
+func Write(w io.Writer, r *Report, format Format, options Options) error {
+	var err error
+	switch r = r.normalized(); format {
+	case Table:
+		err = writeTable(w, r, options)
+	case JSON:
+		err = writeJSON(w, r)
+	case YAML:
+		err = writeYAML(w, r)
+	case HTML:
+		err = writeHTML(w, r)
+	case CSV:
+		err = writeCSV(w, r)
+	default:
+		return unknownFormat(string(format))
+	}
+	if err != nil {
+		return fmt.Errorf("write the report as %s: %w", format, err)
+	}
+	return nil
+}
+
+// WritePlan writes, as text, only the cluster's name and the report's actions: what a person confirms before a prune.
+func WritePlan(w io.Writer, r *Report, options Options) error {
+	if err := writePlanText(w, r, options); err != nil {
+		return fmt.Errorf("write the prune plan: %w", err)
+	}
+	return nil
+}
+
+// WriteExplanation writes an explanation as text ([Table]), [JSON] or [YAML]. Only the text shortens long lists.
+func WriteExplanation(w io.Writer, e *Explanation, format Format, options Options) error {
+	var err error
+	switch e = e.normalized(); format {
+	case Table:
+		err = writeExplanationText(w, e, options)
+	case JSON:
+		err = writeJSON(w, e)
+	case YAML:
+		err = writeYAML(w, e)
+	default:
+		return fmt.Errorf("an explanation cannot be written as %q: use text, json or yaml", format)
+	}
+	if err != nil {
+		return fmt.Errorf("write the explanation: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,155 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"auditor/report/internal/words"
+)
+
+// overview is what the table and the page both say first, so that they cannot disagree.
+type overview struct {
+	Point
+	// open holds the findings that are not allowed, and allowed the rest. Both are worst first.
+	open, allowed []*Finding
+	fresh         int
+}
+
+func newOverview(r *Report) overview {
+	o := overview{Point: r.Point()}
+	for _, finding := range worstFirst(r.Findings) {
+		if finding.Allowed != nil {
+			o.allowed = append(o.allowed, finding)
+			continue
+		}
+		o.open = append(o.open, finding)
+		if finding.Status == New {
+			o.fresh++
+		}
+	}
+	return o
+}
+
+func worstFirst(findings []Finding) []*Finding {
+	sorted := make([]*Finding, len(findings))
+	for i := range findings {
+		sorted[i] = &findings[i]
+	}
+	slices.SortStableFunc(sorted, func(a, b *Finding) int { return a.Compare(*b) })
+	return sorted
+}
+
+// verdict is the report in a sentence. It says "No findings" only of a run that saw everything.
+func (o overview) verdict(r *Report) string {
+	attention := words.Count(len(o.open), "finding needs", "findings need") + " attention"
+	switch gaps := words.Count(len(r.Gaps), "gap", "gaps"); {
+	case len(r.Gaps) > 0 && len(o.open) > 0:
+		return attention + ", and " + gaps + " may hide more"
+	case len(r.Gaps) > 0:
+		return "Incomplete audit: " + gaps + " may hide findings"
+	case len(o.open) > 0:
+		return attention
+	case len(r.Unverified) > 0:
+		return words.Count(len(r.Unverified), "earlier finding", "earlier findings") + " could not be verified"
+	case len(o.allowed) > 0:
+		return "No findings beyond those allowed"
+	}
+	return "No findings"
+}
+
+// setAside lists what is counted apart from the open findings.
+func (o overview) setAside(r *Report) string {
+	var parts []string
+	add := func(n int, what string) {
+		if n > 0 {
+			parts = append(parts, words.Number(n)+" "+what)
+		}
+	}
+	add(len(o.allowed), "allowed")
+	add(len(r.Unverified), "unverified")
+	add(r.Run.TooYoung, "skipped as too young")
+	return strings.Join(parts, ", ")
+}
+
+// subject names what a gap hides.
+func (g Gap) subject() string {
+	subject := g.Resource
+	if subject == "*" {
+		subject = "every resource"
+	} else if group, ok := strings.CutPrefix(subject, "*."); ok {
+		subject = "every resource of " + group
+	}
+	if g.Namespace != "" {
+		subject += " in " + g.Namespace
+	}
+	return subject
+}
+
+// unacceptedFirst orders gaps so that those nobody expected lead.
+func unacceptedFirst(gaps []Gap) []Gap {
+	unaccepted := slices.DeleteFunc(slices.Clone(gaps), func(g Gap) bool { return g.Accepted })
+	accepted := slices.DeleteFunc(slices.Clone(gaps), func(g Gap) bool { return !g.Accepted })
+	return append(unaccepted, accepted...)
+}
+
+// stage is an action's outcome, or "due" for an object that only waits.
+func (a *Action) stage() string {
+	if a.Outcome == Skipped && !a.Due.IsZero() {
+		return "due"
+	}
+	return string(a.Outcome)
+}
+
+var stagesByUrgency = []string{string(Failed), string(Planned), string(Deleted), string(Terminating), "due", string(Skipped)}
+
+// byUrgency orders actions by stage, and then soonest due first.
+func byUrgency(actions []Action) []*Action {
+	sorted := make([]*Action, len(actions))
+	for i := range actions {
+		sorted[i] = &actions[i]
+	}
+	slices.SortStableFunc(sorted, func(a, b *Action) int {
+		if order := slices.Index(stagesByUrgency, a.stage()) - slices.Index(stagesByUrgency, b.stage()); order != 0 {
+			return order
+		}
+		return a.Due.Compare(b.Due)
+	})
+	return sorted
+}
+
+// pruneTally counts actions by stage, as "2 planned, 1 due later".
+func pruneTally(actions []Action) string {
+	counts := map[string]int{}
+	for i := range actions {
+		counts[actions[i].stage()]++
+	}
+	var parts []string
+	for _, stage := range stagesByUrgency {
+		if n := counts[stage]; n > 0 {
+			parts = append(parts, words.Number(n)+" "+strings.Replace(stage, "due", "due later", 1))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+// grounds is the reason that a finding is allowed, with the rule's expiry.
+func (a *Allowed) grounds() string {
+	if a.Expires.IsZero() {
+		return a.Reason
+	}
+	return fmt.Sprintf("%s (until %s)", a.Reason, a.Expires.UTC().Format(time.DateOnly))
+}
+
+// remarks describes a node's state and the reference that leads to it.
+func (n *Node) remarks() []string {
+	var remarks []string
+	if n.Controller {
+		remarks = append(remarks, "controller")
+	}
+	if n.Blocking {
+		remarks = append(remarks, "blocks owner deletion")
+	}
+	return remarks
+}

@@ -1,0 +1,151 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"auditor/report/internal/printer"
+	"auditor/report/internal/words"
+)
+
+// textView writes the parts of the formats that are read on a terminal.
+type textView struct {
+	*printer.Printer
+	// compared is set when there is a previous run, without which a finding's status says nothing.
+	compared bool
+}
+
+func newTextView(w io.Writer, options Options) textView {
+	return textView{Printer: printer.New(w, options.Width, options.Color)}
+}
+
+func indentBy(columns int) printer.Span { return printer.Plain.Of(strings.Repeat(" ", columns)) }
+
+func writeTable(w io.Writer, r *Report, options Options) error {
+	v := newTextView(w, options)
+	v.compared = r.Run.Previous != ""
+	o := newOverview(r)
+	v.summary(r, o)
+	v.gaps(r.Gaps, len(r.Gaps))
+	for _, group := range groupByCheck(o.open) {
+		v.group(group)
+	}
+	v.briefly("Allowed", printer.Dim.Of("allowed"), o.allowed)
+	v.briefly("Unverified: seen before, and not checked this time", printer.Yellow.Of("unverified"), worstFirst(r.Unverified))
+	v.briefly("Resolved", printer.Green.Of("resolved"), worstFirst(r.Resolved))
+	v.notices(r.Notices)
+	if len(r.Actions) > 0 {
+		v.Heading(printer.Bold.Of("Prune: " + pruneTally(r.Actions)))
+		v.actions(r.Actions)
+	}
+	// The top of a long report has scrolled away by now.
+	if len(o.open) > 0 {
+		v.Line()
+		v.verdict(r, o)
+	}
+	return v.Flush()
+}
+
+func writePlanText(w io.Writer, r *Report, options Options) error {
+	v := newTextView(w, options)
+	tally := pruneTally(r.Actions)
+	if tally == "" {
+		tally = "nothing to delete"
+	}
+	v.Text(indentBy(0), printer.Bold.Of("Prune plan for cluster "+r.Run.Cluster+": "+tally))
+	v.actions(r.Actions)
+	return v.Flush()
+}
+
+func (v textView) summary(r *Report, o overview) {
+	v.verdict(r, o)
+	v.Line()
+	fact := func(label, text string) { v.Text(printer.Dim.Of(fmt.Sprintf("  %-12s", label)), printer.Plain.Of(text)) }
+	audited := words.Count(r.Run.Objects, "object", "objects") + ", " + words.Count(len(r.Run.Checks), "check", "checks")
+	if !r.Run.StartedAt.IsZero() {
+		audited += ", at " + words.Minute(r.Run.StartedAt)
+	}
+	if r.Run.DryRun {
+		audited += " (dry run)"
+	}
+	fact("Cluster", r.Run.Cluster)
+	fact("Audited", audited)
+	fact("Namespaces", strings.Join(r.Run.Namespaces, ", "))
+	if len(o.open) > 0 {
+		fact("Findings", fmt.Sprintf("%s, %s, %s info",
+			words.Count(o.Errors, "error", "errors"), words.Count(o.Warnings, "warning", "warnings"), words.Number(o.Infos)))
+	}
+	if v.compared {
+		fact("Changes", fmt.Sprintf("%s new, %s standing, %s resolved",
+			words.Number(o.fresh), words.Number(len(o.open)-o.fresh), words.Number(len(r.Resolved))))
+	}
+	fact("Set aside", o.setAside(r))
+	fact("Prune", pruneTally(r.Actions))
+}
+
+func (v textView) verdict(r *Report, o overview) {
+	style := printer.Green
+	switch {
+	case o.Errors > 0 || o.Gaps > 0:
+		style = printer.Red
+	case o.Warnings > 0 || len(r.Gaps) > 0 || len(r.Unverified) > 0:
+		style = printer.Yellow
+	case o.Infos > 0:
+		style = printer.Bold
+	}
+	v.Text(indentBy(0), style.Of(o.verdict(r)+"."))
+}
+
+// gaps lists at most limit gaps.
+func (v textView) gaps(gaps []Gap, limit int) {
+	if len(gaps) == 0 {
+		return
+	}
+	v.Heading(printer.Red.Of("COULD NOT BE CHECKED: " + words.Count(len(gaps), "gap", "gaps")))
+	for _, gap := range unacceptedFirst(gaps)[:min(limit, len(gaps))] {
+		label, subject := printer.Red.Of("gap  "), gap.subject()
+		if gap.Accepted {
+			label, subject = printer.Dim.Of("gap  "), subject+" (accepted)"
+		}
+		v.Entry(indentBy(5), printer.Plain.Of(gap.Cause), label, printer.Bold.Of(subject))
+	}
+	v.more(len(gaps) - limit)
+}
+
+func (v textView) notices(notices []Notice) {
+	if len(notices) > 0 {
+		v.Heading(printer.Bold.Of("Notices (" + words.Number(len(notices)) + ")"))
+	}
+	for _, notice := range notices {
+		v.Entry(indentBy(2), printer.Plain.Of(notice.Message), printer.Blue.Of(notice.Code))
+	}
+}
+
+var outcomeStyles = map[Outcome]printer.Style{
+	Failed: printer.Red, Planned: printer.Yellow, Deleted: printer.Green, Terminating: printer.Yellow, Skipped: printer.Dim,
+}
+
+func (v textView) actions(actions []Action) {
+	column := 0
+	for i := range actions {
+		column = max(column, len(actions[i].Outcome)+2)
+	}
+	for _, action := range byUrgency(actions) {
+		head := []printer.Span{
+			outcomeStyles[action.Outcome].Of(fmt.Sprintf("%-*s", column, action.Outcome)),
+			printer.Bold.Of(action.Object.String()),
+		}
+		if !action.Due.IsZero() {
+			head = append(head, printer.Yellow.Of("  due "+words.Minute(action.Due)))
+		}
+		v.Entry(indentBy(column), printer.Plain.Of(action.Reason), head...)
+	}
+}
+
+// more accounts for the lines that a shortened list leaves out.
+func (v textView) more(omitted int) {
+	if omitted > 0 {
+		v.Line(printer.Dim.Of("  … and " + words.Number(omitted) + " more (-o json has all)"))
+	}
+}
