@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 
 	"k8s.io/client-go/rest"
@@ -35,6 +36,10 @@ func OpenStore(ctx context.Context, location string, options StoreOptions) (Stor
 		return nil, errors.New("open store: the URL holds credentials, which belong in the environment")
 	}
 	switch address.Scheme {
+	case "s3":
+		return openS3(ctx, address)
+	case "configmap":
+		return openConfigMaps(address, options)
 	case "file":
 		if address.Host != "" || address.RawQuery != "" || address.Fragment != "" {
 			return nil, errors.New("open store: write a directory as a path, or as file:///absolute/path")
@@ -43,6 +48,23 @@ func OpenStore(ctx context.Context, location string, options StoreOptions) (Stor
 	}
 	return nil, fmt.Errorf("open store: unknown scheme %q (use a directory, s3://bucket/prefix or configmap://namespace)",
 		strings.ToLower(scheme[1]))
+}
+
+// parameters reads a store URL's query strictly: a misspelt "sse" must not mean unencrypted backups.
+func parameters(address *url.URL, known ...string) (url.Values, error) {
+	query, err := url.ParseQuery(address.RawQuery)
+	if err != nil || address.Fragment != "" {
+		return nil, errors.New("the URL's parameters are malformed")
+	}
+	for name, values := range query {
+		if !slices.Contains(known, name) {
+			return nil, fmt.Errorf("unknown parameter %q (known: %s)", name, strings.Join(known, ", "))
+		}
+		if len(values) > 1 {
+			return nil, fmt.Errorf("parameter %q is given twice", name)
+		}
+	}
+	return query, nil
 }
 
 // HoldsBackups reports whether a store may keep the backups of pruned objects.

@@ -1,0 +1,192 @@
+// Package metrics defines the series that describe a run, for the Pushgateway and for /metrics alike.
+package metrics
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+
+	"auditor/report"
+)
+
+// MaxNamespaces bounds the namespace label: the namespaces with the worst findings keep their names.
+const MaxNamespaces = 50
+
+// The values of the namespace label that no namespace can have.
+const (
+	clusterScope    = "_cluster"
+	otherNamespaces = "_other"
+)
+
+// Run is what the metrics say about one run.
+type Run struct {
+	Cluster string
+	// Report is nil if the audit itself failed.
+	Report   *report.Report
+	Finished time.Time
+	Duration time.Duration
+	// Err is set if any part of the run failed.
+	Err error
+}
+
+// Succeeded reports whether the run sets every series, the time of the last success included.
+func (r Run) Succeeded() bool { return r.Err == nil && r.Report != nil }
+
+type gauge struct {
+	name, help string
+	labels     []string
+}
+
+var (
+	findings     = &gauge{"auditor_findings", "Open findings that are not allowed.", []string{"check", "severity", "namespace"}}
+	newFindings  = &gauge{"auditor_new_findings", "Findings that the latest audit was the first to see.", []string{"severity"}}
+	resolved     = &gauge{"auditor_resolved_findings", "Findings that the latest audit saw to be gone.", nil}
+	allowed      = &gauge{"auditor_allowed_findings", "Findings that the allowlist accepts.", nil}
+	unverified   = &gauge{"auditor_unverified_findings", "Earlier findings that the latest audit could not check.", nil}
+	gaps         = &gauge{"auditor_gaps", "Resources that could not be read, and that the config has not accepted.", nil}
+	acceptedGaps = &gauge{"auditor_accepted_gaps", "Resources that could not be read, and that the config has accepted.", nil}
+	objects      = &gauge{"auditor_objects", "Objects that the latest audit read.", nil}
+	pruneActions = &gauge{"auditor_prune_actions", "Objects that the latest prune considered.", []string{"outcome"}}
+	pruneDue     = &gauge{"auditor_prune_due", "Objects that a prune will delete once their waiting period ends.", nil}
+	runDuration  = &gauge{"auditor_run_duration_seconds", "How long the latest run took.", nil}
+	runSuccess   = &gauge{"auditor_last_run_success", "1 if the latest run succeeded, else 0.", nil}
+	lastRun      = &gauge{"auditor_last_run_timestamp_seconds", "When the latest run ended.", nil}
+	lastSuccess  = &gauge{"auditor_last_success_timestamp_seconds", "When the latest successful run ended.", nil}
+)
+
+var (
+	severities = []report.Severity{report.Error, report.Warning, report.Info}
+	outcomes   = []report.Outcome{report.Planned, report.Deleted, report.Terminating, report.Skipped, report.Failed}
+)
+
+// labelValues has room for the gauge with the most labels.
+type labelValues [3]string
+
+// series holds the values of some gauges. No gauge in it is empty, since a Pushgateway that is sent none of a gauge's
+// series keeps the old ones.
+type series map[*gauge]map[labelValues]float64
+
+func (s series) add(g *gauge, value float64, labels ...string) {
+	if s[g] == nil {
+		s[g] = map[labelValues]float64{}
+	}
+	var key labelValues
+	for i, label := range labels {
+		key[i] = strings.ToValidUTF8(label, "?")
+	}
+	s[g][key] += value
+}
+
+// measure returns only the gauges that the run knows.
+func measure(run Run) series {
+	if run.Finished.IsZero() {
+		run.Finished = time.Now()
+	}
+	s, finished := series{}, float64(run.Finished.Unix())
+	s.add(lastRun, finished)
+	s.add(runDuration, run.Duration.Seconds())
+	s.add(runSuccess, oneIf(run.Succeeded()))
+	if run.Succeeded() {
+		s.add(lastSuccess, finished)
+	}
+	if run.Report != nil {
+		s.addFindings(run.Report.Findings)
+		s.addTotals(run.Report)
+	}
+	return s
+}
+
+func (s series) addFindings(all []report.Finding) {
+	named := worstNamespaces(all)
+	seen := map[report.Severity]bool{}
+	s.add(allowed, 0)
+	for i := range all {
+		finding := &all[i]
+		if finding.Allowed != nil {
+			s.add(allowed, 1)
+			continue
+		}
+		namespace := cmp.Or(finding.Object.Home(), clusterScope)
+		if namespace != clusterScope && !named[namespace] {
+			namespace = otherNamespaces
+		}
+		seen[finding.Severity] = true
+		s.add(findings, 1, finding.Check, string(finding.Severity), namespace)
+		s.add(newFindings, oneIf(finding.Status == report.New), string(finding.Severity))
+	}
+	// An explicit zero lets a query tell a clean cluster from a silent one.
+	for _, severity := range severities {
+		if !seen[severity] {
+			s.add(findings, 0, "", string(severity), "")
+			s.add(newFindings, 0, string(severity))
+		}
+	}
+}
+
+func (s series) addTotals(r *report.Report) {
+	s.add(objects, float64(r.Run.Objects))
+	s.add(resolved, countOpen(r.Resolved))
+	s.add(unverified, countOpen(r.Unverified))
+	s.add(gaps, 0)
+	s.add(acceptedGaps, 0)
+	for _, gap := range r.Gaps {
+		s.add(gaps, oneIf(!gap.Accepted))
+		s.add(acceptedGaps, oneIf(gap.Accepted))
+	}
+	s.add(pruneDue, 0)
+	for _, outcome := range outcomes {
+		s.add(pruneActions, 0, string(outcome))
+	}
+	for i := range r.Actions {
+		s.add(pruneActions, 1, string(r.Actions[i].Outcome))
+		s.add(pruneDue, oneIf(!r.Actions[i].Due.IsZero()))
+	}
+}
+
+// worstNamespaces ranks by errors, then warnings, so that one error is not crowded out by any number of infos.
+func worstNamespaces(all []report.Finding) map[string]bool {
+	counts := map[string][4]int{}
+	for i := range all {
+		if namespace := all[i].Object.Home(); namespace != "" && all[i].Allowed == nil {
+			count := counts[namespace]
+			count[report.Error.Rank()-all[i].Severity.Rank()]++
+			counts[namespace] = count
+		}
+	}
+	ranked := slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
+		left, right := counts[a], counts[b]
+		return cmp.Or(slices.Compare(right[:], left[:]), cmp.Compare(a, b))
+	})
+	named := map[string]bool{}
+	for _, namespace := range ranked[:min(len(ranked), MaxNamespaces)] {
+		named[namespace] = true
+	}
+	return named
+}
+
+func countOpen(all []report.Finding) (count float64) {
+	for i := range all {
+		count += oneIf(all[i].Allowed == nil)
+	}
+	return count
+}
+
+func oneIf(condition bool) float64 {
+	if condition {
+		return 1
+	}
+	return 0
+}
+
+func (s series) collect(out chan<- prometheus.Metric, constant prometheus.Labels) {
+	for g, values := range s {
+		description := prometheus.NewDesc(g.name, g.help, g.labels, constant)
+		for labels, value := range values {
+			out <- prometheus.MustNewConstMetric(description, prometheus.GaugeValue, value, labels[:len(g.labels)]...)
+		}
+	}
+}

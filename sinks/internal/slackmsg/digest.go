@@ -1,0 +1,197 @@
+package slackmsg
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"auditor/report"
+)
+
+// ForDigest leads with the clusters whose state is unknown or partial, so that their silence cannot pass for health.
+func ForDigest(digest *report.Digest, url string) Message {
+	var d draft
+	f := survey(digest)
+	d.alarm(digest, f)
+	d.add(list("Latest run failed", f.failed, 5, func(c *report.ClusterStatus) string {
+		return "• " + clusterName(c.Name) + ": " + text(c.Failure, 160)
+	}))
+	d.add(list("Incomplete: could not be read", f.gaps, 5, func(g inCluster[report.Gap]) string {
+		return "• " + f.prefix(g.cluster) + gapScope(g.value) + ": " + text(g.value.Cause, 120)
+	}))
+	d.say(overview(digest, f))
+	d.add(f.sample("New", digest.New, nil))
+	d.add(f.sample("Due for deletion", digest.Due, func(e report.Entry) string { return " from " + moment(e.At) }))
+	d.add(f.sample("Pruned", digest.Pruned, func(e report.Entry) string { return " on " + day(e.At) }))
+	d.add(f.sample("Resolved", digest.Resolved, nil))
+	d.add(f.sample("Open, oldest first", digest.Oldest, func(e report.Entry) string { return " since " + day(e.At) }))
+	d.add(list("Noisiest namespaces", digest.Noisiest, 5, f.describeNamespace))
+	d.add(list("Allowlist rules expiring", f.expiring, 5, func(e inCluster[report.Expiry]) string {
+		verb := "expires"
+		if !e.value.Expires.After(digest.To) {
+			verb = "expired"
+		}
+		return fmt.Sprintf("• %s%s %s %s: %s", f.prefix(e.cluster), code(e.value.Rule, 80), verb, day(e.value.Expires), text(e.value.Reason, 100))
+	}))
+	d.link(url, "Open the report")
+
+	title := "Audit digest"
+	if len(digest.Clusters) == 1 {
+		title += " of " + digest.Clusters[0].Name
+	}
+	if digest.Audience != "" {
+		title += " for " + digest.Audience
+	}
+	return d.message(title, digestSummary(digest, f))
+}
+
+type inCluster[T any] struct {
+	cluster string
+	value   T
+}
+
+// fleet is what a digest's clusters add up to.
+type fleet struct {
+	size           int
+	silent, failed []*report.ClusterStatus
+	gaps           []inCluster[report.Gap]
+	expiring       []inCluster[report.Expiry]
+	// open sums the clusters that reported.
+	open report.Point
+	runs int
+}
+
+func survey(digest *report.Digest) *fleet {
+	f := &fleet{size: len(digest.Clusters)}
+	for i := range digest.Clusters {
+		cluster := &digest.Clusters[i]
+		f.runs += cluster.Runs
+		if cluster.Silent {
+			f.silent = append(f.silent, cluster)
+		} else {
+			f.open.Errors += cluster.Latest.Errors
+			f.open.Warnings += cluster.Latest.Warnings
+			f.open.Infos += cluster.Latest.Infos
+			f.open.Gaps += cluster.Latest.Gaps
+		}
+		if cluster.Failure != "" {
+			f.failed = append(f.failed, cluster)
+		}
+		for _, gap := range cluster.Gaps {
+			if !gap.Accepted {
+				f.gaps = append(f.gaps, inCluster[report.Gap]{cluster.Name, gap})
+			}
+		}
+		for _, expiry := range cluster.Expiring {
+			f.expiring = append(f.expiring, inCluster[report.Expiry]{cluster.Name, expiry})
+		}
+	}
+	f.open.Gaps = max(f.open.Gaps, len(f.gaps))
+	slices.SortStableFunc(f.expiring, func(a, b inCluster[report.Expiry]) int { return a.value.Expires.Compare(b.value.Expires) })
+	return f
+}
+
+func (d *draft) alarm(digest *report.Digest, f *fleet) {
+	if !digest.Alarm() {
+		return
+	}
+	d.say(":rotating_light: *Alarm: " + f.silence() + ".* No news here is not good news: check that the audit still runs.")
+	names := list("No recent run", f.silent, 300, func(c *report.ClusterStatus) string {
+		switch {
+		case len(f.silent) > 10: // Names matter more than dates.
+			return clusterName(c.Name)
+		case c.Latest.At.IsZero():
+			return clusterName(c.Name) + " (never reported)"
+		}
+		return clusterName(c.Name) + " (last on " + day(c.Latest.At) + ")"
+	})
+	names.inline = true
+	d.add(names)
+}
+
+func (f *fleet) silence() string {
+	if f.size == 0 {
+		return "no cluster has reported"
+	}
+	return number(len(f.silent)) + " of " + count(f.size, "cluster") + " did not report"
+}
+
+func digestSummary(digest *report.Digest, f *fleet) string {
+	var summary tally
+	if digest.Alarm() {
+		summary = append(summary, "ALARM, "+f.silence())
+	}
+	summary.add(len(f.failed), count(len(f.failed), "cluster")+" failing")
+	summary.add(f.open.Gaps, "incomplete ("+count(f.open.Gaps, "gap")+")")
+	if len(f.silent) < f.size {
+		summary = append(summary, movement(digest))
+	}
+	return summary.String()
+}
+
+func movement(digest *report.Digest) string {
+	return fmt.Sprintf("%s new, %s resolved, %s pruned", number(digest.New.Total), number(digest.Resolved.Total), number(digest.Pruned.Total))
+}
+
+func overview(digest *report.Digest, f *fleet) string {
+	lines := []string{fmt.Sprintf("*%s to %s*: %s in %s", day(digest.From), day(digest.To), count(f.runs, "run"), count(f.size, "cluster"))}
+	// With nobody reporting, a row of zeros would read as a clean week.
+	if len(f.silent) == f.size {
+		return lines[0]
+	}
+	label := "Open now: "
+	if len(f.silent) > 0 || len(f.failed) > 0 || f.open.Gaps > 0 {
+		label = "Open in what could be read: "
+	}
+	lines = append(lines, movement(digest), label+severityCounts(f.open))
+	if len(digest.Trend) > 1 {
+		lines = append(lines, trend(digest.Trend))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// trend draws the last month at most, from a base of zero.
+func trend(points []report.Point) string {
+	points = points[max(len(points)-31, 0):]
+	totals := make([]int, len(points))
+	for i, point := range points {
+		totals[i] = point.Errors + point.Warnings + point.Infos
+	}
+	bars, peak := []rune("▁▂▃▄▅▆▇█"), max(slices.Max(totals), 1)
+	line := make([]rune, len(totals))
+	for i, total := range totals {
+		line[i] = bars[max(total, 0)*(len(bars)-1)/peak]
+	}
+	return fmt.Sprintf("Trend since %s: %s %s %s", day(points[0].At), number(totals[0]), string(line), number(totals[len(totals)-1]))
+}
+
+// prefix names the cluster where there is more than one.
+func (f *fleet) prefix(cluster string) string {
+	if f.size == 1 {
+		return ""
+	}
+	return clusterName(cluster) + " "
+}
+
+func (f *fleet) sample(heading string, sample report.Sample, when func(report.Entry) string) section {
+	s := list(heading, sample.Entries, 5, func(e report.Entry) string {
+		line := "• " + f.prefix(e.Cluster) + object(e.Object)
+		if when != nil {
+			line += when(e)
+		}
+		if e.Check != "" {
+			line += " · " + text(strings.TrimSpace(string(e.Severity)+" "+e.Check), 50)
+		}
+		return line
+	})
+	s.total = max(s.total, sample.Total)
+	return s
+}
+
+func (f *fleet) describeNamespace(n report.NamespaceCount) string {
+	name := "cluster scope"
+	if n.Namespace != "" {
+		name = code(n.Namespace, 70)
+	}
+	return "• " + f.prefix(n.Cluster) + name + ": " + count(n.Findings, "finding")
+}

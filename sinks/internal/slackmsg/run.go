@@ -1,0 +1,149 @@
+package slackmsg
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"auditor/report"
+)
+
+// Run is what there is to tell about one run.
+type Run struct {
+	Cluster string
+	// Report is nil if the audit failed.
+	Report  *report.Report
+	Changes report.Changes
+	URL     string
+	// Failure is empty if the run succeeded.
+	Failure string
+}
+
+// ForRun leads with what makes the rest doubtful, a failure or a gap, and goes on from the worst news to the best.
+func ForRun(run Run) Message {
+	var d draft
+	changes, gaps, pruning := run.Changes, openGaps(run), sortActions(run.Changes.Actions)
+	if run.Failure != "" {
+		d.say(":x: *The run failed.* " + text(run.Failure, 600))
+	}
+	if len(gaps) > 0 {
+		d.say(":warning: *The audit is incomplete.* What it could not read may hide findings.")
+	}
+	d.add(list("Could not be read", gaps, 5, describeGap))
+	d.add(list("Could not be deleted", pruning.failed, 5, describeFailure))
+	d.add(list("New", worstFirst(changes.New), 10, describeNew))
+	d.add(list("Due for deletion", pruning.due, 5, describeDue))
+	d.add(list("Deleted", pruning.deleted, 5, describeDeletion))
+	if len(pruning.deleted) > 0 && run.Report != nil {
+		d.say("To bring them back: " + code("auditor restore "+run.Report.Run.ID+" --cluster "+run.Cluster, 250))
+	}
+	d.add(list("Not deleted", pruning.other, 3, describeFailure))
+	d.add(list("Resolved", worstFirst(changes.Resolved), 5, describeResolved))
+	d.add(list("Readable again", changes.ClosedGaps, 3, func(gap report.Gap) string { return "• " + gapScope(gap) }))
+	if run.Report != nil {
+		d.say(standing(run.Report, len(gaps) > 0))
+		d.link(run.URL, "Open the report")
+	}
+	return d.message("Audit of "+cmp.Or(run.Cluster, "an unnamed cluster"), runSummary(run, len(gaps), pruning))
+}
+
+func runSummary(run Run, gaps int, pruning actions) string {
+	var summary tally
+	if run.Failure != "" {
+		summary = append(summary, "the run failed")
+	}
+	summary.add(gaps, "incomplete ("+count(gaps, "gap")+")")
+	summary.add(len(pruning.failed), count(len(pruning.failed), "failed deletion"))
+	summary.add(len(run.Changes.New), count(len(run.Changes.New), "new finding"))
+	summary.add(len(pruning.due), number(len(pruning.due))+" due for deletion")
+	summary.add(len(pruning.deleted), number(len(pruning.deleted))+" deleted")
+	summary.add(len(pruning.other), number(len(pruning.other))+" not deleted")
+	summary.add(len(run.Changes.Resolved), number(len(run.Changes.Resolved))+" resolved")
+	summary.add(len(run.Changes.ClosedGaps), count(len(run.Changes.ClosedGaps), "gap")+" closed")
+	return summary.String()
+}
+
+func standing(r *report.Report, incomplete bool) string {
+	line := "Open now: "
+	if incomplete {
+		line = "Open in what could be read: "
+	}
+	line += severityCounts(r.Point()) + "."
+	if len(r.Unverified) > 0 {
+		line += " " + count(len(r.Unverified), "earlier finding") + " could not be checked."
+	}
+	if accepted := len(r.Gaps) - r.Point().Gaps; accepted > 0 {
+		line += " " + count(accepted, "accepted gap") + "."
+	}
+	return line
+}
+
+// openGaps puts the new gaps first, and repeats the old ones: good news beside a gap must not look like a clean run.
+func openGaps(run Run) []report.Gap {
+	gaps := slices.Clone(run.Changes.NewGaps)
+	if run.Report == nil {
+		return gaps
+	}
+	listed := map[[2]string]bool{}
+	for _, gap := range gaps {
+		listed[[2]string{gap.Resource, gap.Namespace}] = true
+	}
+	for _, gap := range run.Report.Gaps {
+		if !gap.Accepted && !listed[[2]string{gap.Resource, gap.Namespace}] {
+			gaps = append(gaps, gap)
+		}
+	}
+	return gaps
+}
+
+func worstFirst(findings []report.Finding) []*report.Finding {
+	sorted := make([]*report.Finding, len(findings))
+	for i := range findings {
+		sorted[i] = &findings[i]
+	}
+	slices.SortStableFunc(sorted, func(a, b *report.Finding) int { return b.Severity.Rank() - a.Severity.Rank() })
+	return sorted
+}
+
+type actions struct{ failed, due, deleted, other []report.Action }
+
+func sortActions(all []report.Action) actions {
+	var sorted actions
+	for _, action := range all {
+		switch {
+		case action.Outcome == report.Failed:
+			sorted.failed = append(sorted.failed, action)
+		case action.Outcome == report.Deleted || action.Outcome == report.Terminating:
+			sorted.deleted = append(sorted.deleted, action)
+		case !action.Due.IsZero():
+			sorted.due = append(sorted.due, action)
+		default:
+			sorted.other = append(sorted.other, action)
+		}
+	}
+	slices.SortStableFunc(sorted.due, func(a, b report.Action) int { return a.Due.Compare(b.Due) })
+	return sorted
+}
+
+func describeGap(gap report.Gap) string { return "• " + gapScope(gap) + ": " + text(gap.Cause, 160) }
+
+func describeNew(f *report.Finding) string {
+	return fmt.Sprintf("%s · %s · %s\n      %s", badge(f.Severity), text(f.Check, 40), object(f.Object), text(f.Message, 240))
+}
+
+func describeResolved(f *report.Finding) string {
+	return "• " + text(f.Check, 40) + " · " + object(f.Object)
+}
+
+func describeFailure(a report.Action) string {
+	return "• " + object(a.Object) + ": " + text(a.Reason, 160)
+}
+
+func describeDue(a report.Action) string { return "• " + object(a.Object) + " from " + moment(a.Due) }
+
+func describeDeletion(a report.Action) string {
+	if a.Outcome == report.Terminating {
+		return "• " + object(a.Object) + " (still terminating)"
+	}
+	return "• " + object(a.Object)
+}
