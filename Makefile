@@ -1,0 +1,34 @@
+VERSION = $(shell sed -n 's/^appVersion: *"\{0,1\}\([^" ]*\).*/\1/p' charts/auditor/Chart.yaml)
+CONTAINER_TOOL ?= $(shell command -v docker || command -v podman || command -v buildah)
+
+# -count=1, since Go's test cache cannot see the servers and programs that the tests run.
+GO_TEST = go test -race -count=1 -timeout 60m $(TESTFLAGS)
+
+.PHONY: build test lint bench image tools
+
+# A static binary, in bin/auditor.
+build:
+	CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X auditor/cmd/auditor/internal/cli.version=$(VERSION)' -o bin/auditor ./cmd/auditor
+
+# Every test, then the core again on the oldest supported Kubernetes.
+test: tools
+	$(GO_TEST) ./...
+	AUDITOR_TEST_KUBERNETES=oldest $(GO_TEST) -run '^TestCore' ./cmd/auditor/... ./audit/...
+
+lint:
+	@internal/testtools/install.sh conda
+	.tools/env/bin/golangci-lint run --allow-serial-runners ./...
+	go vet ./...
+
+# make bench OWNERREFS=path/to/kubectl-check-ownerreferences KOR=path/to/kor BENCHFLAGS='-rounds 9'
+bench: build
+	@internal/testtools/install.sh conda
+	go run ./internal/bench -auditor bin/auditor -ownerrefs '$(OWNERREFS)' -kor '$(KOR)' $(BENCHFLAGS)
+
+image:
+	$(if $(CONTAINER_TOOL),,$(error building the image needs docker, podman or buildah))
+	$(CONTAINER_TOOL) build -t auditor:$(VERSION) .
+
+# The programs that the tests run, in .tools.
+tools:
+	@internal/testtools/install.sh
