@@ -1,0 +1,120 @@
+{{/* The one Pod template. Takes the root and a component: audit, serve or digest. */}}
+{{- define "auditor.pod" -}}
+{{- $root := index . 0 -}}
+{{- $component := index . 1 -}}
+{{- $values := $root.Values -}}
+{{- $fleet := and (eq $values.mode "hub") (eq $component "audit") -}}
+{{- $auditsHere := and (ne $values.mode "hub") (ne $component "digest") -}}
+{{- $s3 := eq $values.store.type "s3" | ternary $values.store.s3 dict -}}
+metadata:
+  labels:
+    {{- merge (include "auditor.labels" $root | fromYaml) (dict "app.kubernetes.io/component" $component) ($values.podLabels | default dict) | toYaml | nindent 4 }}
+  annotations:
+    {{- /* serve reads its config once, so a change must replace the Pod. */}}
+    {{- merge (dict "checksum/config" (include "auditor.config" $root | sha256sum)) ($values.podAnnotations | default dict) | toYaml | nindent 4 }}
+spec:
+  serviceAccountName: {{ include "auditor.serviceAccount" $root | quote }}
+  automountServiceAccountToken: {{ or $auditsHere (eq $values.store.type "configmap") }}
+  {{- /* A Service named auditor would otherwise set AUDITOR_* variables, which are read as settings. */}}
+  enableServiceLinks: false
+  {{- if ne $component "serve" }}
+  restartPolicy: Never
+  activeDeadlineSeconds: {{ include "auditor.podDeadline" $root }}
+  {{- end }}
+  {{- range $key := list "imagePullSecrets" "priorityClassName" "nodeSelector" "tolerations" "affinity" }}
+  {{- with get $values $key }}
+  {{- dict $key . | toYaml | nindent 2 }}
+  {{- end }}
+  {{- end }}
+  securityContext:
+    {{- toYaml $values.podSecurityContext | nindent 4 }}
+  containers:
+    - name: auditor
+      {{- with $values.image }}
+      image: {{ print .repository (empty .digest | ternary (print ":" (.tag | default $root.Chart.AppVersion)) (print "@" .digest)) | quote }}
+      imagePullPolicy: {{ .pullPolicy }}
+      {{- end }}
+      args:
+        {{- include (print "auditor.args." $component) $root | nindent 8 }}
+      env:
+        - {name: HOME, value: /tmp}
+        - {name: AUDITOR_CONFIG, value: /etc/auditor/auditor.yaml}
+        - {name: AUDITOR_STORE, value: {{ include "auditor.store" $root | quote }}}
+        {{- range $name, $value := dict "AUDITOR_SLACK_CHANNEL" $values.slack.channel "AUDITOR_REPORT_URL" $values.slack.reportURL "AWS_ENDPOINT_URL_S3" $s3.endpoint }}
+        {{- if $value }}
+        - {name: {{ $name }}, value: {{ quote $value }}}
+        {{- end }}
+        {{- end }}
+        {{- if $fleet }}
+        - name: JOB_COMPLETION_INDEX
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.annotations['batch.kubernetes.io/job-completion-index']
+        {{- end }}
+        {{- with $values.extraEnv }}
+        {{- toYaml . | nindent 8 }}
+        {{- end }}
+      {{- with list $values.slack.existingSecret $s3.existingSecret | compact | uniq }}
+      envFrom:
+        {{- range . }}
+        - secretRef: {name: {{ quote . }}}
+        {{- end }}
+      {{- end }}
+      {{- if eq $component "serve" }}
+      ports:
+        - {name: http, containerPort: {{ int $values.serve.port }}}
+      readinessProbe:
+        httpGet: {path: /healthz, port: http}
+        timeoutSeconds: 5
+      livenessProbe:
+        httpGet: {path: /healthz, port: http}
+        timeoutSeconds: 5
+        periodSeconds: 30
+      {{- end }}
+      terminationMessagePolicy: FallbackToLogsOnError
+      resources:
+        {{- toYaml $values.resources | nindent 8 }}
+      securityContext:
+        {{- toYaml $values.securityContext | nindent 8 }}
+      volumeMounts:
+        - {name: config, mountPath: /etc/auditor, readOnly: true}
+        - {name: tmp, mountPath: /tmp}
+        {{- if eq $values.store.type "claim" }}
+        - {name: store, mountPath: /var/lib/auditor}
+        {{- end }}
+        {{- if $fleet }}
+        - {name: fleet, mountPath: /var/run/auditor/fleet, readOnly: true}
+        {{- end }}
+        {{- with $values.extraVolumeMounts }}
+        {{- toYaml . | nindent 8 }}
+        {{- end }}
+  volumes:
+    - name: config
+      configMap: {name: {{ include "auditor.fullname" $root | quote }}}
+    - name: tmp
+      emptyDir: {}
+    {{- if eq $values.store.type "claim" }}
+    - name: store
+      persistentVolumeClaim:
+        claimName: {{ $values.store.claim.existingClaim | default (include "auditor.fullname" $root) | quote }}
+    {{- end }}
+    {{- if $fleet }}
+    - name: fleet
+      secret:
+        secretName: {{ quote $values.hub.existingSecret }}
+        {{- /* Otherwise one missing key would keep every index from starting. */}}
+        optional: true
+        items:
+          {{- range $index, $cluster := $values.hub.clusters }}
+          - {key: {{ quote $cluster }}, path: {{ printf "%d/%s" $index $cluster | quote }}}
+          {{- end }}
+    {{- end }}
+    {{- with $values.extraVolumes }}
+    {{- toYaml . | nindent 4 }}
+    {{- end }}
+{{- end }}
+
+{{/* Longer than --timeout, so that the audit can still record why it gave up. */}}
+{{- define "auditor.podDeadline" -}}
+{{ add .Values.timeoutMinutes 5 | mul 60 }}
+{{- end }}

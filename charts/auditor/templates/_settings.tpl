@@ -1,0 +1,85 @@
+{{- define "auditor.store" -}}
+{{- if eq .Values.store.type "configmap" -}}
+configmap://{{ .Release.Namespace }}?owner={{ include "auditor.fullname" . }}
+{{- else if eq .Values.store.type "claim" -}}
+{{- /* A volume's root belongs to someone else, and may hold lost+found. */ -}}
+/var/lib/auditor/store
+{{- else -}}
+{{- $s3 := .Values.store.s3 -}}
+{{- $query := list -}}
+{{- range $key, $value := dict "region" $s3.region "path-style" $s3.pathStyle "sse" $s3.sse "kms-key" $s3.kmsKey -}}
+{{- if $value }}{{ $query = append $query (printf "%s=%s" $key (urlquery $value)) }}{{ end -}}
+{{- end -}}
+{{- urlJoin (dict "scheme" "s3" "host" $s3.bucket "path" (trimAll "/" $s3.prefix) "query" (join "&" $query)) -}}
+{{- end -}}
+{{- end }}
+
+{{/* Not empty if there is a digest. */}}
+{{- define "auditor.hasDigest" -}}
+{{ if and .Values.slack.existingSecret .Values.digest.enabled }}true{{ end }}
+{{- end }}
+
+{{- define "auditor.config" -}}
+{{- $config := pick .Values "allow" "acceptGaps" "pruneRules" "routes" -}}
+{{- if not .Values.rbac.readSecrets -}}
+{{- $rule := dict "reason" "The role may not read Secrets (rbac.readSecrets is false)" "resources" (list "secrets") -}}
+{{- $_ := set $config "acceptGaps" (append (.Values.acceptGaps | default list) $rule) -}}
+{{- end -}}
+{{- toYaml $config -}}
+{{- end }}
+
+{{/* The flags that `run` and `serve` share. */}}
+{{- define "auditor.auditFlags" -}}
+- --timeout={{ int .Values.timeoutMinutes }}m
+{{- with .Values.cluster }}
+- --cluster={{ . }}
+{{- end }}
+{{- with .Values.pushgateway.url }}
+- {{ print "--pushgateway=" . | quote }}
+{{- end }}
+{{- if .Values.prune.enabled }}
+- --prune
+- --prune-after={{ .Values.prune.after }}
+- --prune-max={{ int .Values.prune.max }}
+{{- end }}
+{{- range .Values.extraArgs }}
+- {{ quote . }}
+{{- end }}
+{{- end }}
+
+{{- define "auditor.args.audit" -}}
+- run
+{{- if eq .Values.mode "hub" }}
+{{- /* Each index has a folder with one kubeconfig, so a missing key cannot shift the others. */}}
+- --fleet=/var/run/auditor/fleet/$(JOB_COMPLETION_INDEX)
+- --fleet-index=0
+{{- end }}
+{{ include "auditor.auditFlags" . }}
+{{- end }}
+
+{{- define "auditor.args.serve" -}}
+- serve
+- {{ printf "--schedule=CRON_TZ=%s %s" .Values.timeZone .Values.schedule | quote }}
+{{- if include "auditor.hasDigest" . }}
+- {{ printf "--digest-schedule=CRON_TZ=%s %s" .Values.timeZone .Values.digest.schedule | quote }}
+{{- end }}
+- --settle={{ .Values.serve.settle }}
+- --min-interval={{ .Values.serve.minInterval }}
+- --listen=:{{ int .Values.serve.port }}
+{{ include "auditor.auditFlags" . }}
+{{- end }}
+
+{{- define "auditor.args.digest" -}}
+- digest
+{{- with concat (eq .Values.mode "hub" | ternary .Values.hub.clusters list) (.Values.digest.expect | default list) | uniq }}
+- --expect={{ join "," . }}
+{{- end }}
+{{- range .Values.digest.extraArgs }}
+- {{ quote . }}
+{{- end }}
+{{- end }}
+
+{{/* Not empty if an admission policy confines the account to its store. */}}
+{{- define "auditor.confinesStore" -}}
+{{ if and .Values.store.admissionPolicy (.Capabilities.APIVersions.Has "admissionregistration.k8s.io/v1/ValidatingAdmissionPolicy") }}true{{ end }}
+{{- end }}

@@ -1,0 +1,67 @@
+{{- /* Renders nothing. It refuses combinations of values, with messages that a schema cannot give. */ -}}
+{{- with .Values }}
+
+{{- if .prune.enabled }}
+{{- if eq .mode "hub" }}
+{{- fail "prune.enabled: a hub only reads; install the chart in the cluster that should be pruned" }}
+{{- else if eq .store.type "configmap" }}
+{{- fail "prune.enabled: backups must outlive the release, so set store.type to s3 or claim" }}
+{{- else if not .rbac.readSecrets }}
+{{- fail "prune.enabled: a prune must see every built-in kind, so it needs rbac.readSecrets" }}
+{{- end }}
+{{- end }}
+
+{{- range .extraArgs }}
+{{- if regexMatch "^--(prune|store|config)(=|$)" . }}
+{{- fail (printf "extraArgs: %s is set by the chart; use prune.enabled, store, or the rule lists" .) }}
+{{- end }}
+{{- end }}
+
+{{- if eq .store.type "s3" }}
+{{- $_ := required "store.s3.bucket: required when store.type is s3" .store.s3.bucket }}
+{{- if and .store.s3.kmsKey (ne .store.s3.sse "aws:kms") }}
+{{- fail "store.s3.kmsKey: also set store.s3.sse to aws:kms" }}
+{{- end }}
+{{- else if .store.s3.bucket }}
+{{- fail "store.s3.bucket: also set store.type to s3" }}
+{{- end }}
+{{- if and .store.claim.existingClaim (ne .store.type "claim") }}
+{{- fail "store.claim.existingClaim: also set store.type to claim" }}
+{{- end }}
+
+{{- if eq .mode "hub" }}
+{{- if not (and .hub.existingSecret .hub.clusters) }}
+{{- fail "mode: a hub needs hub.existingSecret and hub.clusters" }}
+{{- else if .cluster }}
+{{- fail "cluster: a hub takes its names from hub.clusters" }}
+{{- else if and (eq .store.type "claim") (not .store.claim.existingClaim) (ne .store.claim.accessMode "ReadWriteMany") (gt (min (len .hub.clusters) .hub.parallelism) 1) }}
+{{- fail "store.claim.accessMode: a hub's Pods share the claim, so set ReadWriteMany, or hub.parallelism to 1" }}
+{{- end }}
+{{- else if .hub.clusters }}
+{{- fail "hub.clusters: also set mode to hub" }}
+{{- end }}
+
+{{- if eq .mode "serve" }}
+{{- if or .digest.expect .digest.extraArgs }}
+{{- fail "digest.expect and digest.extraArgs: only for the digest CronJob, which serve mode does not have" }}
+{{- end }}
+{{- else if .monitoring.serviceMonitor }}
+{{- fail "monitoring.serviceMonitor: only serve mode can be scraped; set pushgateway.url instead" }}
+{{- end }}
+
+{{- if and (or .slack.channel .routes) (not .slack.existingSecret) }}
+{{- fail "slack.existingSecret: required with slack.channel or routes" }}
+{{- end }}
+
+{{- if not (or .serviceAccount.create .serviceAccount.name) }}
+{{- fail "serviceAccount.name: required when serviceAccount.create is false" }}
+{{- end }}
+
+{{- /* Kubernetes accepts a date that never comes, such as 30 February. */}}
+{{- range list .schedule .digest.schedule }}
+{{- if regexMatch "(?i)^\\S+ +\\S+ +(30 +(0?2|feb)|31 +(0?[2469]|11|feb|apr|jun|sep|nov)) +[*?]$" . }}
+{{- fail (printf "schedule %q never fires" .) }}
+{{- end }}
+{{- end }}
+
+{{- end }}

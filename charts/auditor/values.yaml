@@ -1,0 +1,200 @@
+# cronjob: a CronJob audits this cluster.
+# serve:   a Deployment audits it on the same schedule, and also soon after a teardown.
+# hub:     a CronJob audits the clusters under `hub`, and has no access to this one.
+mode: cronjob
+
+# This cluster's name in reports and in the store. If empty, one is derived from kube-system's UID.
+cluster: ""
+
+# Five cron fields, or a descriptor such as @daily.
+schedule: "0 3 * * *"
+# The zone of both schedules. Daylight saving can skip or repeat a run in the small hours.
+timeZone: Etc/UTC
+# An audit gives up after this long. Its Pod is ended five minutes later.
+timeoutMinutes: 30
+
+image:
+  # No registry holds this name: build the image, then load it into the cluster or push it to your own.
+  repository: auditor
+  # If empty, the chart's appVersion.
+  tag: ""
+  # sha256:..., which wins over the tag.
+  digest: ""
+  pullPolicy: IfNotPresent
+imagePullSecrets: []
+
+# The next four lists go into the config file as they are.
+# Findings that are intended. They are shown as allowed, and never pruned.
+allow: []
+#  - reason: Cluster API recreates these
+#    checks: [stale-leader-lock]
+#    namespaces: ["capi-*"]
+#    expires: "2027-06-30"
+
+# What the audit need not be able to read. Any other gap fails the Job.
+acceptGaps: []
+#  - reason: The metrics adapter is often down
+#    resources: ["*.external.metrics.k8s.io"]
+
+# Findings to prune beyond the defaults. Each kind also needs an entry in prune.extraResources.
+pruneRules: []
+#  - checks: [abandoned]
+#    kinds: [Secret]
+#    namespaces: ["preview-*"]
+
+# Slack channels that get one team's findings.
+routes: []
+#  - channel: C0123456789
+#    namespaces: ["shop-*"]
+
+store:
+  # configmap: in the release's namespace. Needs no set-up, holds no backups, and goes on uninstall.
+  # s3 or claim: outlives the release, and is required for pruning.
+  type: configmap
+  # Whether to confine the account's ConfigMap writes to its store, which RBAC cannot do.
+  # It takes effect where ValidatingAdmissionPolicy is served (Kubernetes 1.30 and later).
+  admissionPolicy: true
+  s3:
+    bucket: ""
+    prefix: ""
+    region: ""
+    # For stores other than AWS, which mostly need pathStyle too.
+    endpoint: ""
+    pathStyle: false
+    # AES256 or aws:kms. If empty, the bucket's default applies.
+    sse: ""
+    kmsKey: ""
+    # A Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY.
+    # For a workload identity, leave it empty and set serviceAccount.annotations.
+    existingSecret: ""
+  claim:
+    # If empty, the chart makes a claim, and keeps it on uninstall because it holds backups.
+    existingClaim: ""
+    size: 1Gi
+    # If empty, the cluster's default.
+    storageClass: ""
+    # A hub that audits several clusters at once needs ReadWriteMany.
+    accessMode: ReadWriteOnce
+
+slack:
+  # A Secret with SLACK_WEBHOOK_URL or SLACK_BOT_TOKEN. Setting it turns on Slack, and the digest.
+  existingSecret: ""
+  # Required with a bot token.
+  channel: ""
+  # Where people can open the HTML report, for a link in each message.
+  reportURL: ""
+
+digest:
+  # Turn it off in all but one of the clusters that share a bucket.
+  enabled: true
+  schedule: "0 9 * * MON"
+  # Clusters that the digest names if they have not reported. A hub adds its own. Not for serve mode.
+  expect: []
+  # More flags for `auditor digest`, such as --since=14d. Not for serve mode.
+  extraArgs: []
+
+pushgateway:
+  # If it needs a password, set AUDITOR_PUSHGATEWAY from a Secret in extraEnv instead.
+  url: ""
+
+prune:
+  # Deletes what is provably dead, after backing it up. Adds a role that can delete
+  # every ConfigMap, Lease and Endpoints object in the cluster.
+  enabled: false
+  # How long a finding must have stood unchanged.
+  after: 7d
+  # A run that would delete more than this deletes nothing.
+  max: 100
+  # More kinds that the role may delete.
+  extraResources: []
+  #  - apiGroup: apps
+  #    resources: [replicasets]
+
+rbac:
+  create: true
+  # Listing Secrets returns their values: Kubernetes has no metadata-only permission.
+  # Without it the audit cannot see Secrets or Helm releases, and cannot prune.
+  readSecrets: true
+  # Without readSecrets, each API group that is not built in must be named here, or it is a gap.
+  extraGroups: []
+
+serviceAccount:
+  create: true
+  # If empty, the name of the release's other objects.
+  name: ""
+  annotations: {}
+  #  eks.amazonaws.com/role-arn: arn:aws:iam::111122223333:role/auditor
+
+# For cronjob and hub modes.
+job:
+  suspend: false
+  # How often a failure is tried again. Gaps and findings never are, and neither is a run that may prune.
+  retries: 1
+  # A run that cannot start within this long of its time is skipped.
+  startingDeadlineSeconds: 21600
+  successfulJobsHistoryLimit: 1
+  failedJobsHistoryLimit: 3
+
+serve:
+  # How long deletions must have stopped before they start an audit.
+  settle: 2m
+  # The least time between two audits that deletions start.
+  minInterval: 15m
+  # Of /healthz and /metrics.
+  port: 8080
+
+hub:
+  # A Secret with one self-contained kubeconfig for each cluster.
+  existingSecret: ""
+  # The Secret's keys to audit. Each is also that cluster's name in the store.
+  clusters: []
+  # How many clusters are audited at once.
+  parallelism: 4
+
+monitoring:
+  # Labels by which your Prometheus selects rules and monitors.
+  labels: {}
+  # These two need the Prometheus Operator. The ServiceMonitor is for serve mode.
+  prometheusRule: false
+  serviceMonitor: false
+  # A ConfigMap for Grafana's dashboard sidecar.
+  dashboard: false
+  dashboardLabels:
+    grafana_dashboard: "1"
+
+# More flags for `auditor run` or `auditor serve`, such as --fail-on=error.
+extraArgs: []
+extraEnv: []
+extraVolumes: []
+extraVolumeMounts: []
+
+resources:
+  requests:
+    cpu: 100m
+    memory: 128Mi
+  limits:
+    memory: 1Gi
+
+# Files on a claim are private to their owner, so keep the user the same from run to run.
+podSecurityContext:
+  runAsNonRoot: true
+  runAsUser: 65532
+  runAsGroup: 65532
+  fsGroup: 65532
+  fsGroupChangePolicy: OnRootMismatch
+  seccompProfile:
+    type: RuntimeDefault
+securityContext:
+  allowPrivilegeEscalation: false
+  readOnlyRootFilesystem: true
+  capabilities:
+    drop: [ALL]
+
+fullnameOverride: ""
+podLabels: {}
+podAnnotations: {}
+priorityClassName: ""
+nodeSelector:
+  kubernetes.io/os: linux
+tolerations: []
+affinity: {}
