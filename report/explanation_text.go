@@ -2,7 +2,6 @@ package report
 
 import (
 	"io"
-	"strings"
 
 	"auditor/report/internal/printer"
 	"auditor/report/internal/words"
@@ -63,11 +62,7 @@ func (v textView) tree(title string, nodes []Node, none string) {
 		if node.State != "" {
 			head = append(head, stateStyles[node.State].Of("  "+node.State))
 		}
-		remarks := node.remarks()
-		if node.Reason != "" {
-			remarks = append(remarks, node.Reason)
-		}
-		v.Entry(printer.Dim.Of(branch.Under), printer.Dim.Of(strings.Join(remarks, "; ")), head...)
+		v.Entry(printer.Dim.Of(branch.Under), printer.Dim.Of(node.remarks()), head...)
 	}
 	v.more(len(nodes) - len(branches))
 }

@@ -142,8 +142,8 @@ func (a *Allowed) grounds() string {
 	return fmt.Sprintf("%s (until %s)", a.Reason, a.Expires.UTC().Format(time.DateOnly))
 }
 
-// remarks describes a node's state and the reference that leads to it.
-func (n *Node) remarks() []string {
+// remarks describes the reference that leads to a node.
+func (n *Node) remarks() string {
 	var remarks []string
 	if n.Controller {
 		remarks = append(remarks, "controller")
@@ -151,5 +151,8 @@ func (n *Node) remarks() []string {
 	if n.Blocking {
 		remarks = append(remarks, "blocks owner deletion")
 	}
-	return remarks
+	if n.Reason != "" {
+		remarks = append(remarks, n.Reason)
+	}
+	return strings.Join(remarks, "; ")
 }
