@@ -1,0 +1,103 @@
+package announce
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"auditor/sinks"
+)
+
+const (
+	// heartbeat is how often the holder of a lock rewrites it.
+	heartbeat = 3 * time.Second
+	// missedBeats is how many a waiter lets pass before it takes the holder for dead.
+	missedBeats = 5
+	// pollsPerBeat is how often a waiter looks.
+	pollsPerBeat = 10
+)
+
+// turn is one run's claim on a lock. Only a change to the lock's content means anything, so clocks need not agree.
+type turn struct {
+	store sinks.Store
+	key   string
+	// mark begins everything that this run writes to the lock.
+	mark  []byte
+	beats int
+}
+
+// lock keeps two runs from both posting a change that neither has recorded yet.
+func lock(ctx context.Context, store sinks.Store, key string, beat time.Duration) (unlock func(), err error) {
+	t := &turn{store: store, key: key, mark: fmt.Appendf(nil, `{"version":1,"holder":%q,`, rand.Text())}
+	if err := t.acquire(ctx, beat); err != nil {
+		return nil, err
+	}
+	ctx = context.WithoutCancel(ctx)
+	done := make(chan struct{})
+	var holding sync.WaitGroup
+	holding.Go(func() { t.hold(ctx, beat, done) })
+	return func() {
+		close(done)
+		holding.Wait()
+	}, nil
+}
+
+func (t *turn) acquire(ctx context.Context, beat time.Duration) error {
+	var watched []byte
+	var since time.Time
+	for {
+		data, version, err := t.store.Get(ctx, t.key)
+		free := errors.Is(err, sinks.ErrNotFound)
+		switch {
+		case free:
+			version = sinks.NoVersion
+		case err != nil:
+			return err
+		case bytes.HasPrefix(data, t.mark):
+			return nil // Our write landed, though the store called it a conflict.
+		case since.IsZero() || !bytes.Equal(data, watched):
+			watched, since = data, time.Now()
+		}
+		if free || time.Since(since) > missedBeats*beat {
+			if err := t.write(ctx, version); !errors.Is(err, sinks.ErrConflict) {
+				return err
+			}
+		}
+		select {
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-time.After(beat / pollsPerBeat):
+		}
+	}
+}
+
+// hold renews the lock until done, and then releases it. Its errors are harmless: a lock that is left alone lapses.
+func (t *turn) hold(ctx context.Context, beat time.Duration, done <-chan struct{}) {
+	for {
+		select {
+		case <-time.After(beat):
+			if version, ours := t.held(ctx); ours {
+				_ = t.write(ctx, version)
+			}
+		case <-done:
+			if _, ours := t.held(ctx); ours {
+				_ = t.store.Delete(ctx, t.key)
+			}
+			return
+		}
+	}
+}
+
+func (t *turn) held(ctx context.Context) (sinks.Version, bool) {
+	data, version, err := t.store.Get(ctx, t.key)
+	return version, err == nil && bytes.HasPrefix(data, t.mark)
+}
+
+func (t *turn) write(ctx context.Context, expect sinks.Version) error {
+	t.beats++
+	return t.store.Put(ctx, t.key, fmt.Appendf(nil, `%s"beat":%d}`, t.mark, t.beats), expect)
+}

@@ -1,0 +1,221 @@
+package announce
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"regexp"
+	"slices"
+	"strings"
+
+	"auditor/report"
+)
+
+// told is what an audience believes. Its methods replace its lists and never edit them, so a copy of it is safe.
+type told struct {
+	Findings []toldFinding `json:"findings,omitempty"`
+	Gaps     []report.Gap  `json:"gaps,omitempty"`
+	// Actions holds the last one told for each object that is still a finding.
+	Actions []report.Action `json:"actions,omitempty"`
+	// Pending holds the actions that have yet to be told.
+	Pending []report.Action `json:"pending,omitempty"`
+	// Failure is the fingerprint of the failure that was told, until a run succeeds.
+	Failure string `json:"failure,omitempty"`
+}
+
+// toldFinding is enough to name a finding once the report that resolved it is no longer at hand.
+type toldFinding struct {
+	ID         string          `json:"id"`
+	Check      string          `json:"check"`
+	Severity   report.Severity `json:"severity"`
+	APIVersion string          `json:"apiVersion"`
+	Kind       string          `json:"kind"`
+	Namespace  string          `json:"namespace,omitempty"`
+	Name       string          `json:"name"`
+}
+
+func brief(f *report.Finding) toldFinding {
+	return toldFinding{f.ID, f.Check, f.Severity, f.Object.APIVersion, f.Object.Kind, f.Object.Namespace, f.Object.Name}
+}
+
+func (t toldFinding) resolved() report.Finding {
+	return report.Finding{
+		ID: t.ID, Check: t.Check, Severity: t.Severity, Status: report.Resolved,
+		Object: report.Object{APIVersion: t.APIVersion, Kind: t.Kind, Namespace: t.Namespace, Name: t.Name},
+	}
+}
+
+func byID(lists ...[]report.Finding) map[string]*report.Finding {
+	index := map[string]*report.Finding{}
+	for _, findings := range lists {
+		for i := range findings {
+			index[findings[i].ID] = &findings[i]
+		}
+	}
+	return index
+}
+
+// tellFindings takes news from the audience's view, but judges what is gone by the whole report: a finding that has
+// become allowed, or has moved to another route, is forgotten and not called resolved.
+func (t *told) tellFindings(whole, view *report.Report, changes *report.Changes) {
+	heard := make(map[string]report.Severity, len(t.Findings))
+	for _, earlier := range t.Findings {
+		heard[earlier.ID] = earlier.Severity
+	}
+	var believed []toldFinding
+	for i := range view.Findings {
+		finding := &view.Findings[i]
+		if finding.Allowed != nil {
+			continue
+		}
+		believed = append(believed, brief(finding))
+		if severity, ok := heard[finding.ID]; !ok || finding.Severity.Rank() > severity.Rank() {
+			changes.New = append(changes.New, *finding)
+		}
+	}
+	present, unverified, resolved := byID(whole.Findings), byID(whole.Unverified), byID(whole.Resolved)
+	for _, earlier := range t.Findings {
+		switch finding := resolved[earlier.ID]; {
+		case present[earlier.ID] != nil:
+		case unverified[earlier.ID] != nil:
+			believed = append(believed, earlier)
+		case finding == nil:
+			changes.Resolved = append(changes.Resolved, earlier.resolved())
+		case finding.Allowed == nil:
+			changes.Resolved = append(changes.Resolved, *finding)
+		}
+	}
+	slices.SortFunc(changes.New, report.Finding.Compare)
+	slices.SortFunc(changes.Resolved, report.Finding.Compare)
+	t.Findings = believed
+}
+
+// gapID leaves out the cause, whose wording changes from night to night.
+type gapID struct{ resource, namespace string }
+
+func gapSet(gaps []report.Gap) map[gapID]bool {
+	set := map[gapID]bool{}
+	for _, gap := range gaps {
+		set[gapID{gap.Resource, gap.Namespace}] = true
+	}
+	return set
+}
+
+func (t *told) tellGaps(whole, view *report.Report, changes *report.Changes) {
+	heard, present := gapSet(t.Gaps), gapSet(whole.Gaps)
+	var believed []report.Gap
+	for _, gap := range view.Gaps {
+		if gap.Accepted {
+			continue
+		}
+		believed = append(believed, gap)
+		if !heard[gapID{gap.Resource, gap.Namespace}] {
+			changes.NewGaps = append(changes.NewGaps, gap)
+		}
+	}
+	for _, earlier := range t.Gaps {
+		switch {
+		case present[gapID{earlier.Resource, earlier.Namespace}]:
+		case withinWiderGap(earlier, present):
+			believed = append(believed, earlier)
+		default:
+			changes.ClosedGaps = append(changes.ClosedGaps, earlier)
+		}
+	}
+	t.Gaps = believed
+}
+
+func withinWiderGap(gap report.Gap, present map[gapID]bool) bool {
+	_, group, _ := strings.Cut(gap.Resource, ".")
+	return slices.ContainsFunc([]string{gap.Resource, "*." + group, "*"}, func(resource string) bool {
+		return present[gapID{resource, gap.Namespace}] || present[gapID{resource, ""}]
+	})
+}
+
+func removed(action report.Action) bool {
+	return action.Outcome == report.Deleted || action.Outcome == report.Terminating
+}
+
+func attempted(action report.Action) bool { return removed(action) || action.Outcome == report.Failed }
+
+func byObject(actions []report.Action) map[report.Object]report.Action {
+	index := make(map[report.Object]report.Action, len(actions))
+	for _, action := range actions {
+		index[action.Object] = action
+	}
+	return index
+}
+
+// pendingWith adds a run's untold actions to the pending ones. The later of two for an object stands, unless the earlier
+// deleted it.
+func (t *told) pendingWith(r *report.Report) []report.Action {
+	heard, current := byObject(t.Actions), byObject(r.Actions)
+	var pending []report.Action
+	for _, earlier := range t.Pending {
+		if _, again := current[earlier.Object]; !again || removed(earlier) {
+			pending = append(pending, earlier)
+		}
+	}
+	kept := byObject(pending)
+	for _, action := range r.Actions {
+		if _, queued := kept[action.Object]; !queued && isNews(action, heard[action.Object], r.Run) {
+			pending = append(pending, action)
+		}
+	}
+	return pending
+}
+
+// isNews compares an action with the last one told for its object, which is zero if there is none.
+func isNews(action, heard report.Action, run report.Run) bool {
+	switch {
+	case attempted(action):
+		return action.Outcome != heard.Outcome
+	case action.Due.IsZero():
+		return false
+	case action.Due.Equal(heard.Due):
+		return false
+	}
+	// A date that slips is no news while the audience still expects the deletion sooner.
+	return action.Due.Before(heard.Due) || heard.Due.Before(run.StartedAt)
+}
+
+// tellActions tells what is pending. latest says whether the report can be trusted on which findings are still open.
+func (t *told) tellActions(whole *report.Report, latest bool, changes *report.Changes) {
+	open, current := byID(whole.Findings, whole.Unverified), byObject(whole.Actions)
+	stands := func(action report.Action) bool {
+		_, again := current[action.Object]
+		return !latest || again || open[action.Finding] != nil
+	}
+	pending := byObject(t.Pending)
+	var heard []report.Action
+	for _, action := range t.Actions {
+		if _, replaced := pending[action.Object]; !replaced && stands(action) {
+			heard = append(heard, action)
+		}
+	}
+	for _, action := range t.Pending {
+		if attempted(action) || stands(action) {
+			changes.Actions = append(changes.Actions, action)
+			heard = append(heard, action)
+		}
+	}
+	t.Actions, t.Pending = heard, nil
+}
+
+var (
+	wordWithDigit = regexp.MustCompile(`[\w.:+/=-]*\d([\w.:+/=-]*[\w=])?`)
+	httpStatus    = regexp.MustCompile(`^[1-5]\d\d$`)
+)
+
+// fingerprint identifies a failure apart from what differs each time: ports, times, and run and request IDs.
+func fingerprint(err error) string {
+	if err == nil {
+		return ""
+	}
+	sum := sha256.Sum256([]byte(wordWithDigit.ReplaceAllStringFunc(err.Error(), func(word string) string {
+		if httpStatus.MatchString(word) {
+			return word
+		}
+		return "#"
+	})))
+	return hex.EncodeToString(sum[:8])
+}

@@ -1,0 +1,129 @@
+package digest
+
+import (
+	"fmt"
+	"time"
+
+	"auditor/cmd/auditor/internal/history"
+	"auditor/cmd/auditor/internal/route"
+	"auditor/report"
+)
+
+// expiryNotice is how far ahead, at the least, a digest warns of an allowlist rule's expiry.
+const expiryNotice = 14 * day
+
+// audience is a team, or with no route everyone.
+type audience struct{ route *route.Route }
+
+// part is one cluster's share of one audience's digest.
+type part struct {
+	status                             report.ClusterStatus
+	fresh, resolved, pruned, due, open report.Sample
+	// points holds a count for each run that was read, oldest first.
+	points   []report.Point
+	noisiest []report.NamespaceCount
+}
+
+func (a audience) name() string {
+	if a.route == nil {
+		return ""
+	}
+	return a.route.Name()
+}
+
+func (a audience) partOf(c *cluster, options Options) part {
+	p := part{status: report.ClusterStatus{Name: c.name, Silent: c.silent, Failure: c.failure}}
+	if a.route != nil && c.failure != "" {
+		// The error may name another team's objects.
+		p.status.Failure = "see the full digest for the cause"
+	}
+	var latest *history.Summary
+	omitted := 0
+	for _, run := range c.runs {
+		tally := a.tally(run)
+		omitted = max(omitted, run.Omitted)
+		if !run.At.Before(options.from()) {
+			p.addEvents(run, &tally)
+		}
+		if run.Sequence > 0 {
+			latest, p.open = run, tally.Open
+			p.status.Latest = report.Point{At: run.At, Errors: tally.Errors, Warnings: tally.Warnings, Infos: tally.Infos, Gaps: tally.Gaps}
+			p.points = append(p.points, p.status.Latest)
+		}
+	}
+	if latest != nil {
+		a.addLatest(&p, latest, options.Now.Add(max(expiryNotice, options.Since)))
+	}
+	if a.route != nil && omitted > 0 {
+		cause := fmt.Sprintf("the %d quietest namespaces did not fit in the cluster's summary, so these counts may be low", omitted)
+		p.status.Gaps = append(p.status.Gaps, report.Gap{Resource: "*", Cause: cause})
+		p.status.Latest.Gaps++
+	}
+	return p
+}
+
+// addEvents counts what happened in a run of the period.
+func (p *part) addEvents(run *history.Summary, tally *history.Tally) {
+	p.status.Runs++
+	add(&p.pruned, tally.Pruned, history.WorstFirst)
+	if run.Sequence == 0 {
+		return
+	}
+	add(&p.fresh, tally.New, history.WorstFirst)
+	add(&p.resolved, tally.Resolved, history.WorstFirst)
+	if run.Pruning {
+		p.due = tally.Due
+	}
+}
+
+// tally counts the audience's share of a run.
+func (a audience) tally(run *history.Summary) history.Tally {
+	if a.route == nil {
+		return run.Total
+	}
+	var sum history.Tally
+	for namespace, t := range run.Namespaces {
+		if t == nil {
+			continue
+		}
+		if a.route.Concerns(report.Gap{Namespace: namespace}, t.Labels) {
+			sum.Gaps += t.Gaps
+		}
+		if !a.route.Matches(namespace, t.Labels) {
+			continue
+		}
+		sum.Errors += t.Errors
+		sum.Warnings += t.Warnings
+		sum.Infos += t.Infos
+		add(&sum.Open, t.Open, history.EarliestFirst)
+		add(&sum.Due, t.Due, history.EarliestFirst)
+		add(&sum.New, t.New, history.WorstFirst)
+		add(&sum.Resolved, t.Resolved, history.WorstFirst)
+		add(&sum.Pruned, t.Pruned, history.WorstFirst)
+	}
+	return sum
+}
+
+// addLatest takes the gaps, namespaces and allowlist rules of a cluster's latest run.
+func (a audience) addLatest(p *part, latest *history.Summary, horizon time.Time) {
+	for _, gap := range latest.Gaps {
+		var labels map[string]string
+		if t := latest.Namespaces[gap.Namespace]; t != nil {
+			labels = t.Labels
+		}
+		if a.route == nil || a.route.Concerns(gap, labels) {
+			p.status.Gaps = append(p.status.Gaps, gap)
+		}
+	}
+	for namespace, t := range latest.Namespaces {
+		if t != nil && t.Open.Total > 0 && (a.route == nil || a.route.Matches(namespace, t.Labels)) {
+			p.noisiest = append(p.noisiest, report.NamespaceCount{Cluster: p.status.Name, Namespace: namespace, Findings: t.Open.Total})
+		}
+	}
+	p.noisiest = noisiest(p.noisiest)
+	for _, expiry := range latest.Expiries {
+		if a.route == nil && expiry.Expires.Before(horizon) {
+			p.status.Expiring = append(p.status.Expiring, expiry)
+		}
+	}
+}

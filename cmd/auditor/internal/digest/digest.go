@@ -1,0 +1,98 @@
+// Package digest sums up a period for one cluster or a fleet, from the summaries that runs leave in a store.
+package digest
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"auditor/cmd/auditor/internal/history"
+	"auditor/cmd/auditor/internal/route"
+	"auditor/report"
+	"auditor/sinks"
+)
+
+const day = 24 * time.Hour
+
+// parallelism is how many clusters are read at once, and how many summaries of each.
+const parallelism = 6
+
+// Options says what to sum up.
+type Options struct {
+	// The period is the Since before Now. Both are required.
+	Since time.Duration
+	Now   time.Time
+	// SilentAfter is how old a cluster's last successful run may be. Zero derives it from Since and the cluster's cadence.
+	SilentAfter time.Duration
+	// Expect names clusters that must have reported, even if the store has never heard of them.
+	Expect []string
+	// Cluster, if set, is the only cluster to look at. It is expected too.
+	Cluster string
+	Routes  []route.Route
+}
+
+func (o Options) from() time.Time { return o.Now.Add(-o.Since) }
+
+// Build returns the whole digest, and one for each of options.Routes in the same order. It writes nothing.
+// A cluster that is absent, silent or unreadable raises [report.Digest.Alarm] and is no error: Build fails only for bad
+// options, a store that cannot be listed, or a cancelled context.
+func Build(ctx context.Context, store sinks.Store, options Options) (whole *report.Digest, routed []*report.Digest, err error) {
+	if options.Since <= 0 || options.Now.IsZero() || options.SilentAfter < 0 {
+		return nil, nil, errors.New("a digest needs a period longer than zero, and no negative limit on silence")
+	}
+	listings, err := findClusters(ctx, store, options)
+	if err != nil {
+		return nil, nil, err
+	}
+	audiences := []audience{{}}
+	for i := range options.Routes {
+		audiences = append(audiences, audience{route: &options.Routes[i]})
+	}
+	names := slices.Sorted(maps.Keys(listings))
+	parts := make([][]part, len(audiences))
+	for a := range parts {
+		parts[a] = make([]part, len(names))
+	}
+	var group errgroup.Group
+	group.SetLimit(parallelism)
+	for n, name := range names {
+		group.Go(func() error {
+			c := readCluster(ctx, store, name, listings[name], options)
+			for a := range audiences {
+				parts[a][n] = audiences[a].partOf(c, options)
+			}
+			return ctx.Err()
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, nil, err
+	}
+	for a := range audiences {
+		routed = append(routed, merge(audiences[a].name(), parts[a], options))
+	}
+	return routed[0], routed[1:], nil
+}
+
+func findClusters(ctx context.Context, store sinks.Store, options Options) (map[string]history.Listing, error) {
+	listings, err := history.List(ctx, store, options.Cluster)
+	if err != nil {
+		return nil, err
+	}
+	expected := options.Expect
+	if options.Cluster != "" {
+		expected = []string{options.Cluster}
+	}
+	for _, name := range expected {
+		if err := history.ValidateName(name); err != nil {
+			return nil, err
+		}
+		if _, found := listings[name]; !found {
+			listings[name] = history.Listing{}
+		}
+	}
+	return listings, nil
+}

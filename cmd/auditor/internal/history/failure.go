@@ -1,0 +1,33 @@
+package history
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"auditor/sinks"
+)
+
+// Failure is a cluster's latest attempt, when that failed.
+type Failure struct {
+	At    time.Time `json:"at"`
+	Error string    `json:"error"`
+}
+
+// RecordFailure notes a failed attempt for the digest, until the next [History.Save] clears it. It needs no [Open],
+// and makes a cluster that was never seen part of the fleet, so pass only a name that a successful run would have too.
+// It writes nothing for a narrowed run, or if the cause wraps [ErrRefused].
+func RecordFailure(ctx context.Context, store sinks.Store, ref Ref, at time.Time, cause error) error {
+	if err := ValidateName(ref.Cluster); err != nil {
+		return err
+	}
+	if ref.Scope.narrowed() || errors.Is(cause, ErrRefused) {
+		return nil
+	}
+	failure := &Failure{At: at.UTC(), Error: clip(cause.Error())}
+	if err := PutRecord(ctx, store, ref.Prefix()+failureKey, failure, sinks.AnyVersion); err != nil {
+		return fmt.Errorf("record the failure of %s: %w", ref.Cluster, err)
+	}
+	return nil
+}

@@ -1,0 +1,269 @@
+// Package history remembers a cluster's runs in a store.
+//
+// A run calls [Open], audits with [History.Memory], and calls [History.Save] (or [History.Compare] in a dry run);
+// after a prune it calls [History.SaveOutcomes]. An attempt that fails calls [RecordFailure].
+//
+// A run first writes files that bear its own name, then commits by a compare-and-swap of head.json. Its summary,
+// latest.html and latest.json follow in that order, and the next run rebuilds whatever a kill left out.
+package history
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"auditor/report"
+	"auditor/sinks"
+)
+
+// head names the latest run.
+type head struct {
+	Cluster    string `json:"cluster"`
+	ClusterUID string `json:"clusterUID,omitempty"`
+	// Sequence counts commits, which orders runs that start in the same second.
+	Sequence int64 `json:"sequence"`
+	// Name is the latest run's file name, without an extension.
+	Name string `json:"name"`
+	// Memory is a file in memoryDir, or empty.
+	Memory string `json:"memory,omitempty"`
+	// Recent holds the last runs, oldest first.
+	Recent []pastRun `json:"recent"`
+}
+
+type pastRun struct {
+	ID string `json:"id"`
+	report.Point
+}
+
+// state is a history at one moment.
+type state struct {
+	head    head
+	version sinks.Version
+	// latest is nil before the first run.
+	latest *report.Report
+	// unfinished is set when the latest run has committed but not brought latest.json up to date.
+	unfinished bool
+}
+
+// History is one run's view of a cluster's past. Open one for each run; it is not safe for concurrent use.
+type History struct {
+	store     sinks.Store
+	ref       Ref
+	retention Retention
+	opened    state
+	memory    json.RawMessage
+	// saved is set once Save has kept the run.
+	saved *savedRun
+}
+
+// Open reads a history and writes nothing. One that does not exist yet is empty. If the store holds something that
+// must not be overwritten, the error wraps [ErrRefused] and says what to do.
+func Open(ctx context.Context, store sinks.Store, ref Ref, retention Retention) (*History, error) {
+	if err := ValidateName(ref.Cluster); err != nil {
+		return nil, err
+	}
+	h := &History{store: store, ref: ref, retention: retention}
+	if err := h.open(ctx); err != nil {
+		return nil, fmt.Errorf("open the history of %s: %w", ref.Cluster, err)
+	}
+	return h, nil
+}
+
+func (h *History) open(ctx context.Context) error {
+	if err := h.checkFolder(ctx); err != nil {
+		return err
+	}
+	for {
+		var err error
+		if h.opened, err = h.load(ctx); err != nil || h.opened.head.Memory == "" {
+			return err
+		}
+		memory, _, err := GetRecord[json.RawMessage](ctx, h.store, h.key(memoryDir+h.opened.head.Memory))
+		if err == nil {
+			h.memory = *memory
+			return nil
+		}
+		if !errors.Is(err, sinks.ErrNotFound) {
+			return err
+		}
+		if !h.movedOn(ctx, h.opened.version) {
+			return h.lost(memoryDir + h.opened.head.Memory)
+		}
+	}
+}
+
+// checkFolder keeps a narrowed run out of another cluster's folder, even when its own history there is still empty.
+func (h *History) checkFolder(ctx context.Context) error {
+	if !h.ref.Scope.narrowed() {
+		return nil
+	}
+	whole := Ref{Cluster: h.ref.Cluster, UID: h.ref.UID}
+	current, _, err := GetRecord[head](ctx, h.store, whole.Prefix()+headKey)
+	if err != nil {
+		return ignore(err, sinks.ErrNotFound)
+	}
+	return whole.owns(current.Cluster, current.ClusterUID)
+}
+
+// Memory is what the latest run's audit asked to keep, or nil.
+func (h *History) Memory() json.RawMessage { return h.memory }
+
+// Compare sets the report's statuses and Trend as [History.Save] would, and writes nothing.
+// verified is as in [report.Report.CompareWith].
+func (h *History) Compare(r *report.Report, verified func(report.Finding) bool) {
+	h.opened.compare(r, verified)
+}
+
+func (s *state) compare(r *report.Report, verified func(report.Finding) bool) {
+	r.CompareWith(s.latest, verified)
+	r.Trend = nil
+	for _, run := range s.recentWith(r) {
+		r.Trend = append(r.Trend, run.Point)
+	}
+}
+
+// trendLength is how many runs a report's trend shows.
+const trendLength = 90
+
+func (s *state) recentWith(r *report.Report) []pastRun {
+	earlier := s.head.Recent[max(0, len(s.head.Recent)-trendLength+1):]
+	return append(slices.Clone(earlier), pastRun{ID: r.Run.ID, Point: r.Point()})
+}
+
+// IsLatest reports whether a run was saved and no other has replaced it as the latest.
+func IsLatest(ctx context.Context, store sinks.Store, ref Ref, run report.Run) (bool, error) {
+	current, _, err := GetRecord[head](ctx, store, ref.Prefix()+headKey)
+	if errors.Is(err, sinks.ErrNotFound) {
+		return false, nil
+	}
+	return err == nil && current.Name == runName(run), err
+}
+
+func (h *History) key(name string) string { return h.ref.Prefix() + name }
+
+// load reads the head and its report, starting over if another run removes the report in between.
+func (h *History) load(ctx context.Context) (state, error) {
+	for {
+		current, version, err := GetRecord[head](ctx, h.store, h.key(headKey))
+		if errors.Is(err, sinks.ErrNotFound) {
+			return h.loadHeadless(ctx)
+		}
+		if err != nil {
+			return state{}, err
+		}
+		if current.Name == "" {
+			return state{}, damaged(h.key(headKey), errors.New("it names no run"))
+		}
+		if err := h.ref.owns(current.Cluster, current.ClusterUID); err != nil {
+			return state{}, err
+		}
+		s := state{head: *current, version: version}
+		if err := h.loadLatest(ctx, &s); err != nil || s.latest != nil {
+			return s, err
+		}
+		if !h.movedOn(ctx, version) {
+			return state{}, h.lost(runsDir + current.Name + ".json")
+		}
+	}
+}
+
+// loadHeadless goes on from latest.json, if there is one, so that deleting a damaged head loses no finding's age.
+func (h *History) loadHeadless(ctx context.Context) (state, error) {
+	s := state{version: sinks.NoVersion}
+	published, _, err := h.loadPublished(ctx)
+	if published != nil {
+		s.latest = published
+		s.head.ClusterUID = published.Run.ClusterUID
+		for _, point := range published.Trend {
+			s.head.Recent = append(s.head.Recent, pastRun{Point: point})
+		}
+	}
+	return s, err
+}
+
+// loadLatest finds the report that the head names. It leaves s.latest nil if there is no copy of it.
+func (h *History) loadLatest(ctx context.Context, s *state) error {
+	published, publishedData, err := h.loadPublished(ctx)
+	if err != nil {
+		return err
+	}
+	key := h.key(runsDir + s.head.Name + ".json")
+	data, _, err := h.store.Get(ctx, key)
+	switch {
+	case errors.Is(err, sinks.ErrNotFound):
+		// A bucket's lifecycle rule may have expired the run.
+		if published != nil && runName(published.Run) == s.head.Name {
+			s.latest = published
+		}
+		return nil
+	case err != nil:
+		return err
+	case published != nil && bytes.Equal(data, publishedData):
+		s.latest = published
+		return nil
+	}
+	s.unfinished = !h.ref.Scope.narrowed()
+	s.latest, err = decodeReport(key, data)
+	return err
+}
+
+// loadPublished reads latest.json, which Save will replace and which must therefore be ours.
+func (h *History) loadPublished(ctx context.Context) (*report.Report, []byte, error) {
+	if h.ref.Scope.narrowed() {
+		return nil, nil, nil
+	}
+	data, _, err := h.store.Get(ctx, h.key(latestJSON))
+	if errors.Is(err, sinks.ErrNotFound) {
+		return nil, nil, nil
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	published, err := decodeReport(h.key(latestJSON), data)
+	if err != nil {
+		return nil, nil, err
+	}
+	return published, data, h.ref.owns(published.Run.Cluster, published.Run.ClusterUID)
+}
+
+func decodeReport(key string, data []byte) (*report.Report, error) {
+	r, err := report.Read(bytes.NewReader(data))
+	if err == nil {
+		return r, nil
+	}
+	// A newer report is not damaged, and deleting it would be the wrong advice.
+	var header struct {
+		SchemaVersion int `json:"schemaVersion"`
+	}
+	if json.Unmarshal(data, &header) == nil && header.SchemaVersion > report.SchemaVersion {
+		return nil, tooNew(key, header.SchemaVersion, report.SchemaVersion)
+	}
+	return nil, damaged(key, err)
+}
+
+// owns checks a stored identity. UIDs decide where both are known, so a history can be moved to a new name.
+func (r Ref) owns(cluster, uid string) error {
+	switch known := uid != "" && r.UID != ""; {
+	case known && uid != r.UID:
+		return fmt.Errorf("%w: %s belongs to another cluster, with UID %s, and this one has UID %s "+
+			"(check the context and choose another --cluster, or move that folder away if the cluster was rebuilt)",
+			ErrRefused, r.Prefix(), uid, r.UID)
+	case !known && cluster != r.Cluster:
+		return fmt.Errorf("%w: %s belongs to another cluster, named %q (choose another --cluster, or move that folder away)",
+			ErrRefused, r.Prefix(), cluster)
+	}
+	return nil
+}
+
+// movedOn reports whether another run has committed since the head was at version.
+func (h *History) movedOn(ctx context.Context, version sinks.Version) bool {
+	_, now, err := h.store.Get(ctx, h.key(headKey))
+	return err == nil && now != version
+}
+
+func (h *History) lost(name string) error {
+	return fmt.Errorf("%w: %s is missing (restore it, or delete %s to go on without it)", ErrRefused, h.key(name), h.key(headKey))
+}

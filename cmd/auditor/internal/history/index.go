@@ -1,0 +1,56 @@
+package history
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"auditor/sinks"
+)
+
+// Listing holds the keys that a digest may read for one cluster.
+type Listing struct {
+	// Summaries are sorted oldest first. Each key holds a [Summary] record.
+	Summaries []DatedKey
+	// Failure is the key of a [Failure] record, or empty.
+	Failure string
+}
+
+// DatedKey is a key, and the second in which its run started.
+type DatedKey struct {
+	Key string
+	At  time.Time
+}
+
+// List finds the clusters in a store, by name, without reading any key. If only is not empty, it looks for that one.
+// A folder that holds nothing but backups, past runs or narrowed runs is not a cluster.
+func List(ctx context.Context, store sinks.Store, only string) (map[string]Listing, error) {
+	prefix := ""
+	if only != "" {
+		if err := ValidateName(only); err != nil {
+			return nil, err
+		}
+		prefix = only + "/"
+	}
+	keys, err := store.List(ctx, prefix)
+	if err != nil {
+		return nil, fmt.Errorf("list the clusters in the store: %w", err)
+	}
+	clusters := map[string]Listing{}
+	for _, key := range keys {
+		cluster, name, _ := strings.Cut(key, "/")
+		listing := clusters[cluster]
+		file, inSummaries := strings.CutPrefix(name, summariesDir)
+		switch at, dated := startOf(file); {
+		case inSummaries && dated:
+			listing.Summaries = append(listing.Summaries, DatedKey{Key: key, At: at})
+		case name == failureKey:
+			listing.Failure = key
+		case name != headKey && name != latestJSON:
+			continue
+		}
+		clusters[cluster] = listing
+	}
+	return clusters, nil
+}

@@ -1,0 +1,88 @@
+package history
+
+import (
+	"bytes"
+	"compress/gzip"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"auditor/sinks"
+)
+
+// recordVersion is the version of every stored format but the report, which has its own.
+const recordVersion = 1
+
+// ErrRefused marks stored data that is damaged, is from a newer release or belongs to another cluster.
+// Nothing is written over such data.
+var ErrRefused = errors.New("history refused")
+
+type envelope[T any] struct {
+	Version int `json:"version"`
+	Data    *T  `json:"data"`
+}
+
+// PutRecord stores a value as versioned JSON, compressed if the key ends in ".gz".
+func PutRecord[T any](ctx context.Context, store sinks.Store, key string, value *T, expect sinks.Version) error {
+	data, err := json.Marshal(envelope[T]{Version: recordVersion, Data: value})
+	if err == nil && strings.HasSuffix(key, ".gz") {
+		data, err = compress(data)
+	}
+	if err != nil {
+		return fmt.Errorf("encode %s: %w", key, err)
+	}
+	return store.Put(ctx, key, data, expect)
+}
+
+// GetRecord reads what [PutRecord] stored. Its error wraps [sinks.ErrNotFound] or [ErrRefused] where they apply.
+func GetRecord[T any](ctx context.Context, store sinks.Store, key string) (*T, sinks.Version, error) {
+	data, version, err := store.Get(ctx, key)
+	if err != nil {
+		return nil, "", err
+	}
+	if strings.HasSuffix(key, ".gz") {
+		if data, err = decompress(data); err != nil {
+			return nil, "", damaged(key, err)
+		}
+	}
+	// A field of the wrong type does not stop the decoder, so a newer format still yields its version.
+	var record envelope[T]
+	err = json.Unmarshal(data, &record)
+	switch {
+	case record.Version > recordVersion:
+		return nil, "", tooNew(key, record.Version, recordVersion)
+	case err != nil:
+		return nil, "", damaged(key, err)
+	case record.Version < 1 || record.Data == nil:
+		return nil, "", damaged(key, errors.New("it has no version or no data"))
+	}
+	return record.Data, version, nil
+}
+
+func damaged(key string, cause error) error {
+	return fmt.Errorf("%w: %s is unreadable: %w (restore it, or delete it to go on without it)", ErrRefused, key, cause)
+}
+
+func tooNew(key string, version, known int) error {
+	return fmt.Errorf("%w: %s has version %d, newer than this release's %d (upgrade auditor, or use another --store)",
+		ErrRefused, key, version, known)
+}
+
+func compress(data []byte) ([]byte, error) {
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	_, err := w.Write(data)
+	err = errors.Join(err, w.Close())
+	return packed.Bytes(), err
+}
+
+func decompress(data []byte) ([]byte, error) {
+	r, err := gzip.NewReader(bytes.NewReader(data))
+	if err != nil {
+		return nil, err
+	}
+	return io.ReadAll(r)
+}

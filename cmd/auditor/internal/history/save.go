@@ -1,0 +1,244 @@
+package history
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"auditor/report"
+	"auditor/sinks"
+)
+
+// maxAttempts bounds each compare-and-swap. An attempt is lost only to another run's success.
+const maxAttempts = 50
+
+// savedRun is a run that Save has kept.
+type savedRun struct {
+	name string
+	// head is as the run committed it; a superseded run has none.
+	head *head
+}
+
+// rendered is a report in both of its stored forms.
+type rendered struct{ json, html []byte }
+
+// Save compares the report with the latest run, as [History.Compare] does, and keeps it, with the memory for the next
+// audit (nil keeps the present one). If another run has landed since [Open], it compares with that one instead.
+// If that one also started later, this run is only filed: it resolves nothing and gains a "superseded" notice.
+//
+// The report is compared even when Save fails, so it can still be printed.
+func (h *History) Save(ctx context.Context, r *report.Report, verified func(report.Finding) bool, memory json.RawMessage) error {
+	if err := h.save(ctx, r, verified, memory); err != nil {
+		return fmt.Errorf("save run %s: %w", r.Run.ID, err)
+	}
+	return nil
+}
+
+func (h *History) save(ctx context.Context, r *report.Report, verified func(report.Finding) bool, memory json.RawMessage) error {
+	base := h.opened
+	base.compare(r, verified)
+	if !keySafe.MatchString(r.Run.ID) || r.Run.Cluster != h.ref.Cluster {
+		return fmt.Errorf("the report needs a key-safe ID and the cluster name %q", h.ref.Cluster)
+	}
+	for range maxAttempts {
+		next := h.nextHead(&base, r, memory != nil)
+		files, err := h.commit(ctx, &base, next, r, memory)
+		if err == nil {
+			return h.finish(ctx, next, r, files)
+		}
+		if !errors.Is(err, sinks.ErrConflict) {
+			return err
+		}
+		if base, err = h.load(ctx); err != nil {
+			return err
+		}
+		switch {
+		case slices.ContainsFunc(base.head.Recent, func(run pastRun) bool { return run.ID == r.Run.ID }):
+			// The write landed, its answer was lost, and the store's retry met our own head.
+			return h.finish(ctx, next, r, files)
+		case h.supersedes(base.latest, r):
+			return h.fileSuperseded(ctx, r, base.latest.Run.ID)
+		}
+		base.compare(r, verified)
+	}
+	return fmt.Errorf("other runs changed %s %d times in a row", h.key(headKey), maxAttempts)
+}
+
+// supersedes trusts clocks only between runs that overlap, so one run with a wrong clock cannot freeze the history.
+func (h *History) supersedes(latest, r *report.Report) bool {
+	return latest != nil && (h.opened.latest == nil || latest.Run.ID != h.opened.latest.Run.ID) &&
+		latest.Run.StartedAt.After(r.Run.StartedAt)
+}
+
+func (h *History) nextHead(base *state, r *report.Report, hasMemory bool) *head {
+	next := &head{
+		Cluster:    h.ref.Cluster,
+		ClusterUID: cmp.Or(h.ref.UID, base.head.ClusterUID),
+		Sequence:   base.head.Sequence + 1,
+		Name:       runName(r.Run),
+		Memory:     base.head.Memory,
+		Recent:     base.recentWith(r),
+	}
+	if hasMemory {
+		next.Memory = fmt.Sprintf("%d-%s.json.gz", next.Sequence, r.Run.ID)
+	}
+	return next
+}
+
+// commit writes everything that the next head names, and then the head.
+func (h *History) commit(ctx context.Context, base *state, next *head, r *report.Report, memory json.RawMessage) (rendered, error) {
+	if base.unfinished {
+		if err := h.repair(ctx, &base.head); err != nil {
+			return rendered{}, err
+		}
+	}
+	files, err := h.putRun(ctx, r)
+	if err != nil {
+		return files, err
+	}
+	if memory != nil {
+		if err := PutRecord(ctx, h.store, h.key(memoryDir+next.Memory), &memory, sinks.AnyVersion); err != nil {
+			return files, err
+		}
+	}
+	return files, PutRecord(ctx, h.store, h.key(headKey), next, base.version)
+}
+
+func (h *History) finish(ctx context.Context, committed *head, r *report.Report, files rendered) error {
+	h.saved = &savedRun{name: committed.Name, head: committed}
+	if err := h.publish(ctx, r, files, false); err != nil {
+		return err
+	}
+	if err := h.store.Delete(ctx, h.key(failureKey)); err != nil {
+		return err
+	}
+	return h.sweep(ctx, committed, r.Run.StartedAt)
+}
+
+func (h *History) fileSuperseded(ctx context.Context, r *report.Report, by string) error {
+	h.opened.compare(r, nil)
+	r.Unverified = nil
+	r.Notices = append(r.Notices, report.Notice{
+		Code:    "superseded",
+		Message: fmt.Sprintf("Run %s started later and finished first, so it remains the latest.", by),
+	})
+	files, err := h.putRun(ctx, r)
+	if err != nil {
+		return err
+	}
+	h.saved = &savedRun{name: runName(r.Run)}
+	return h.publish(ctx, r, files, false)
+}
+
+// SaveOutcomes keeps the saved report again, once a prune has set its Actions. Call it after every prune, even one
+// with no actions, and never otherwise: a digest takes what is due from the last run that did.
+func (h *History) SaveOutcomes(ctx context.Context, r *report.Report) error {
+	if h.saved == nil || h.saved.name != runName(r.Run) {
+		return fmt.Errorf("save the outcomes of run %s: the run itself was not saved", r.Run.ID)
+	}
+	files, err := h.putRun(ctx, r)
+	if err == nil {
+		err = h.publish(ctx, r, files, true)
+	}
+	if err != nil {
+		return fmt.Errorf("save the outcomes of run %s: %w", r.Run.ID, err)
+	}
+	return nil
+}
+
+func (h *History) putRun(ctx context.Context, r *report.Report) (rendered, error) {
+	var data, page bytes.Buffer
+	err := errors.Join(report.Write(&data, r, report.JSON, report.Options{}), report.Write(&page, r, report.HTML, report.Options{}))
+	if err != nil {
+		return rendered{}, err
+	}
+	files := rendered{json: data.Bytes(), html: page.Bytes()}
+	if err := h.store.Put(ctx, h.key(runsDir+runName(r.Run)+".json"), files.json, sinks.AnyVersion); err != nil {
+		return files, err
+	}
+	return files, h.store.Put(ctx, h.ref.PageKey(r.Run), files.html, sinks.AnyVersion)
+}
+
+// publish writes what digests and people read. latest.json goes last, as the sign that the rest is in place.
+func (h *History) publish(ctx context.Context, r *report.Report, files rendered, pruned bool) error {
+	if h.ref.Scope.narrowed() {
+		return nil
+	}
+	summary := summarize(r, h.saved.head, pruned)
+	if err := PutRecord(ctx, h.store, h.key(summariesDir+h.saved.name+".json"), summary, sinks.AnyVersion); err != nil {
+		return err
+	}
+	if h.saved.head == nil {
+		return nil
+	}
+	if err := h.putIfLatest(ctx, r.Run, latestHTML, files.html); err != nil {
+		return err
+	}
+	return h.putIfLatest(ctx, r.Run, latestJSON, files.json)
+}
+
+// putIfLatest reads the key's version before it checks the head, so a newer run's copy is never replaced.
+func (h *History) putIfLatest(ctx context.Context, run report.Run, name string, data []byte) error {
+	for range maxAttempts {
+		version, err := h.versionOf(ctx, h.key(name))
+		if err != nil {
+			return err
+		}
+		if latest, err := IsLatest(ctx, h.store, h.ref, run); !latest {
+			return err
+		}
+		if err := h.store.Put(ctx, h.key(name), data, version); !errors.Is(err, sinks.ErrConflict) {
+			return err
+		}
+	}
+	return fmt.Errorf("other runs changed %s %d times in a row", h.key(name), maxAttempts)
+}
+
+func (h *History) versionOf(ctx context.Context, key string) (sinks.Version, error) {
+	_, version, err := h.store.Get(ctx, key)
+	if errors.Is(err, sinks.ErrNotFound) {
+		return sinks.NoVersion, nil
+	}
+	return version, err
+}
+
+// repair rebuilds the summary and page of a run that was killed after it committed. The run may only be slow, so the
+// versions are read before its report, and whatever it writes meanwhile wins.
+func (h *History) repair(ctx context.Context, unfinished *head) error {
+	run, summaryKey := h.key(runsDir+unfinished.Name), h.key(summariesDir+unfinished.Name+".json")
+	summaryVersion, err := h.versionOf(ctx, summaryKey)
+	if err != nil {
+		return err
+	}
+	pageVersion, err := h.versionOf(ctx, run+".html")
+	if err != nil {
+		return err
+	}
+	data, _, err := h.store.Get(ctx, run+".json")
+	if err != nil {
+		return ignore(err, sinks.ErrNotFound) // A newer run has repaired it, and then expired it.
+	}
+	r, err := decodeReport(run+".json", data)
+	if err != nil {
+		return err
+	}
+	var page bytes.Buffer
+	if err := report.Write(&page, r, report.HTML, report.Options{}); err != nil {
+		return err
+	}
+	return errors.Join(
+		ignore(h.store.Put(ctx, run+".html", page.Bytes(), pageVersion), sinks.ErrConflict),
+		ignore(PutRecord(ctx, h.store, summaryKey, summarize(r, unfinished, len(r.Actions) > 0), summaryVersion), sinks.ErrConflict),
+	)
+}
+
+func ignore(err, harmless error) error {
+	if errors.Is(err, harmless) {
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,227 @@
+package history
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"auditor/report"
+)
+
+// SampleSize is the most entries that one sample holds.
+const SampleSize = 10
+
+// The other bounds of a summary.
+const (
+	maxNamespaces = 5000
+	// maxExamples is shared among all namespaces, for each kind of sample.
+	maxExamples = 200
+	maxListed   = 100
+	maxText     = 500
+)
+
+// Summary is what a digest needs of one run. Its size is bounded, whatever the report's.
+// Allowed findings and accepted gaps are left out.
+type Summary struct {
+	At time.Time `json:"at"`
+	// Sequence orders runs of the same second. It is 0 for a superseded run, of which only deletions count.
+	Sequence int64 `json:"sequence"`
+	// Pruning is set if the run included a prune, and so knows what is due.
+	Pruning bool `json:"pruning,omitempty"`
+	// Total is exact.
+	Total Tally `json:"total"`
+	// Namespaces has exact counts for the busiest namespaces, and for cluster scope under the empty name.
+	Namespaces map[string]*Tally `json:"namespaces"`
+	// Omitted counts the namespaces that did not fit.
+	Omitted  int             `json:"omitted,omitempty"`
+	Gaps     []report.Gap    `json:"gaps,omitempty"`
+	Expiries []report.Expiry `json:"expiries,omitempty"`
+}
+
+// Tally counts a run's findings, in one namespace or in all.
+type Tally struct {
+	Labels   map[string]string `json:"labels,omitempty"`
+	Errors   int               `json:"errors,omitempty"`
+	Warnings int               `json:"warnings,omitempty"`
+	Infos    int               `json:"infos,omitempty"`
+	Gaps     int               `json:"gaps,omitempty"`
+	Open     report.Sample     `json:"open,omitzero"`
+	New      report.Sample     `json:"new,omitzero"`
+	Resolved report.Sample     `json:"resolved,omitzero"`
+	Pruned   report.Sample     `json:"pruned,omitzero"`
+	Due      report.Sample     `json:"due,omitzero"`
+}
+
+// WorstFirst orders the samples of what happened: by severity, then the most recent first.
+func WorstFirst(a, b report.Entry) int {
+	return cmp.Or(cmp.Compare(b.Severity.Rank(), a.Severity.Rank()), b.At.Compare(a.At), byName(a, b))
+}
+
+// EarliestFirst orders the samples of what is open or due.
+func EarliestFirst(a, b report.Entry) int {
+	return cmp.Or(a.At.Compare(b.At), cmp.Compare(b.Severity.Rank(), a.Severity.Rank()), byName(a, b))
+}
+
+func byName(a, b report.Entry) int {
+	return cmp.Or(cmp.Compare(a.Cluster, b.Cluster), cmp.Compare(a.Check, b.Check), a.Object.Compare(b.Object))
+}
+
+// summarize takes the head that the run committed, or nil if it was superseded.
+func summarize(r *report.Report, committed *head, pruning bool) *Summary {
+	s := &Summary{At: r.Run.StartedAt, Pruning: pruning, Namespaces: map[string]*Tally{}}
+	if committed != nil {
+		s.Sequence = committed.Sequence
+	}
+	s.addFindings(r)
+	s.addActions(r)
+	s.addGaps(r.Gaps)
+	s.addExpiries(r.Expiries)
+	s.keepBusiest()
+	for namespace, tally := range s.Namespaces {
+		tally.Labels = r.NamespaceLabels[namespace]
+	}
+	return s
+}
+
+// tallies returns the two that something in a namespace counts towards.
+func (s *Summary) tallies(namespace string) [2]*Tally {
+	if s.Namespaces[namespace] == nil {
+		s.Namespaces[namespace] = &Tally{}
+	}
+	return [2]*Tally{&s.Total, s.Namespaces[namespace]}
+}
+
+func entryOf(r *report.Report, f *report.Finding, at time.Time) report.Entry {
+	return report.Entry{Cluster: r.Run.Cluster, Check: f.Check, Severity: f.Severity, Object: f.Object, At: at}
+}
+
+func (s *Summary) addFindings(r *report.Report) {
+	var open, fresh, resolved []report.Entry
+	for i := range r.Findings {
+		f := &r.Findings[i]
+		if f.Allowed != nil {
+			continue
+		}
+		open = append(open, entryOf(r, f, f.FirstSeen))
+		if f.Status == report.New {
+			fresh = append(fresh, entryOf(r, f, f.FirstSeen))
+		}
+		for _, tally := range s.tallies(f.Object.Home()) {
+			tally.count(f.Severity)
+		}
+	}
+	for i := range r.Resolved {
+		if f := &r.Resolved[i]; f.Allowed == nil {
+			resolved = append(resolved, entryOf(r, f, s.At))
+		}
+	}
+	s.sample(open, EarliestFirst, func(t *Tally) *report.Sample { return &t.Open })
+	s.sample(fresh, WorstFirst, func(t *Tally) *report.Sample { return &t.New })
+	s.sample(resolved, WorstFirst, func(t *Tally) *report.Sample { return &t.Resolved })
+}
+
+func (t *Tally) count(severity report.Severity) {
+	switch severity {
+	case report.Error:
+		t.Errors++
+	case report.Warning:
+		t.Warnings++
+	default:
+		t.Infos++
+	}
+}
+
+func (s *Summary) addActions(r *report.Report) {
+	if len(r.Actions) == 0 {
+		return
+	}
+	findings := make(map[string]*report.Finding, len(r.Findings))
+	for i := range r.Findings {
+		findings[r.Findings[i].ID] = &r.Findings[i]
+	}
+	var pruned, due []report.Entry
+	for _, action := range r.Actions {
+		entry := entryOf(r, cmp.Or(findings[action.Finding], &report.Finding{}), s.At)
+		entry.Object = action.Object
+		switch {
+		case action.Outcome == report.Deleted || action.Outcome == report.Terminating:
+			pruned = append(pruned, entry)
+		case !action.Due.IsZero():
+			entry.At = action.Due
+			due = append(due, entry)
+		}
+	}
+	s.sample(pruned, WorstFirst, func(t *Tally) *report.Sample { return &t.Pruned })
+	s.sample(due, EarliestFirst, func(t *Tally) *report.Sample { return &t.Due })
+}
+
+// sample counts every entry, and deals out the examples in rounds, so that one noisy namespace cannot take them all.
+func (s *Summary) sample(entries []report.Entry, order func(a, b report.Entry) int, of func(*Tally) *report.Sample) {
+	if len(entries) == 0 {
+		return
+	}
+	slices.SortFunc(entries, order)
+	*of(&s.Total) = report.Sample{Total: len(entries), Entries: entries[:min(len(entries), SampleSize)]}
+	var rounds [SampleSize][]*report.Entry
+	for i := range entries {
+		sample := of(s.tallies(entries[i].Object.Home())[1])
+		if sample.Total < SampleSize {
+			rounds[sample.Total] = append(rounds[sample.Total], &entries[i])
+		}
+		sample.Total++
+	}
+	examples := slices.Concat(rounds[:]...)
+	for _, entry := range examples[:min(len(examples), maxExamples)] {
+		sample := of(s.Namespaces[entry.Object.Home()])
+		sample.Entries = append(sample.Entries, *entry)
+	}
+}
+
+func (s *Summary) addGaps(gaps []report.Gap) {
+	for _, gap := range gaps {
+		if gap.Accepted {
+			continue
+		}
+		for _, tally := range s.tallies(gap.Namespace) {
+			tally.Gaps++
+		}
+		gap.Cause = clip(gap.Cause)
+		s.Gaps = append(s.Gaps, gap)
+	}
+	// Gaps of the whole cluster concern everyone, so they come first.
+	slices.SortStableFunc(s.Gaps, func(a, b report.Gap) int { return cmp.Compare(a.Namespace, b.Namespace) })
+	s.Gaps = s.Gaps[:min(len(s.Gaps), maxListed)]
+}
+
+func (s *Summary) addExpiries(expiries []report.Expiry) {
+	soonest := slices.SortedStableFunc(slices.Values(expiries), func(a, b report.Expiry) int { return a.Expires.Compare(b.Expires) })
+	for _, expiry := range soonest[:min(len(soonest), maxListed)] {
+		expiry.Reason = clip(expiry.Reason)
+		s.Expiries = append(s.Expiries, expiry)
+	}
+}
+
+func (s *Summary) keepBusiest() {
+	activity := func(namespace string) int {
+		t := s.Namespaces[namespace]
+		return t.Open.Total + t.Resolved.Total + t.Pruned.Total + t.Gaps
+	}
+	names := slices.DeleteFunc(slices.Collect(maps.Keys(s.Namespaces)), func(name string) bool { return name == "" })
+	if len(names) <= maxNamespaces {
+		return
+	}
+	slices.SortFunc(names, func(a, b string) int { return cmp.Or(cmp.Compare(activity(b), activity(a)), cmp.Compare(a, b)) })
+	for _, name := range names[maxNamespaces:] {
+		delete(s.Namespaces, name)
+	}
+	s.Omitted = len(names) - maxNamespaces
+}
+
+func clip(text string) string {
+	if len(text) <= maxText {
+		return text
+	}
+	return strings.ToValidUTF8(text[:maxText], "") + "…"
+}
