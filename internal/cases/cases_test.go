@@ -1,0 +1,107 @@
+package cases
+
+import (
+	"slices"
+	"testing"
+
+	"auditor/report"
+)
+
+const sample = `# want IGNORE Pod a/healthy-*: fine
+# want KEEP Secret a/state: holds state
+# want REPORT orphan|abandoned Pod a/stray: no controller
+# want PRUNE stale-leader-lock Lease */lock: expired
+---
+`
+
+func TestGrade(t *testing.T) {
+	c, err := Parse("sample", sample)
+	if err != nil {
+		t.Fatal(err)
+	}
+	healthy := report.Object{Kind: "Pod", Namespace: "a", Name: "healthy-1"}
+	state := report.Object{Kind: "Secret", Namespace: "a", Name: "state"}
+	stray := report.Object{Kind: "Pod", Namespace: "a", Name: "stray"}
+	lock := report.Object{Kind: "Lease", Namespace: "a", Name: "lock"}
+	for name, test := range map[string]struct {
+		change  func(*report.Report)
+		options Options
+		wanted  int
+		faults  []Class
+	}{
+		"right":       {func(*report.Report) {}, Options{}, 2, nil},
+		"empty":       {func(r *report.Report) { *r = report.Report{} }, Options{}, 2, []Class{Missed, Missed}},
+		"wrong check": {func(r *report.Report) { r.Findings[0].Check = "unused" }, Options{}, 2, []Class{Missed}},
+		"allowed":     {func(r *report.Report) { r.Findings[0].Allowed = &report.Allowed{} }, Options{}, 2, []Class{Missed}},
+		"healthy":     {func(r *report.Report) { r.Findings[0].Object = healthy }, Options{}, 2, []Class{FalseFinding}},
+		"state goes":  {func(r *report.Report) { r.Actions[0].Object = state }, Options{}, 2, []Class{WrongDeletion, NotPruned}},
+		"skipped":     {func(r *report.Report) { r.Actions[0].Outcome = report.Skipped }, Options{}, 2, []Class{NotPruned}},
+		"no plan":     {func(r *report.Report) { r.Actions = nil }, Options{NoPlan: true}, 2, nil},
+		"narrowed": {
+			func(r *report.Report) { r.Findings, r.Actions[0].Object = nil, stray },
+			Options{Checks: []string{"orphan"}}, 0, []Class{WrongDeletion},
+		},
+	} {
+		r := &report.Report{
+			Findings: []report.Finding{
+				{Check: "abandoned", Object: state, Related: []report.Object{stray, healthy}},
+				{Check: "stale-leader-lock", Object: lock},
+			},
+			Actions: []report.Action{{Object: lock, Outcome: report.Planned}},
+		}
+		test.change(r)
+		result := Grade([]Case{c}, r, test.options)
+		var classes []Class
+		for _, fault := range result.Faults {
+			classes = append(classes, fault.Class)
+		}
+		if result.Wanted != test.wanted || !slices.Equal(classes, test.faults) {
+			t.Errorf("%s: want %v of %d, got:\n%s", name, test.faults, test.wanted, result)
+		}
+	}
+	if !MarkedPrune([]Case{c}, lock) || MarkedPrune([]Case{c}, stray) {
+		t.Error("only the lock is marked PRUNE")
+	}
+}
+
+func TestParseRefusesMistakes(t *testing.T) {
+	for _, text := range []string{
+		"# want REPORT Pod a/b: no check\n" + sample,
+		"# want KEEP Pod a/[b: bad glob\n" + sample,
+		"# cluster: own\n" + sample,
+		"# want KEEP Pod a/b: no manifests\n",
+		"# no verdict\n---\n",
+	} {
+		if _, err := Parse("bad", text); err == nil {
+			t.Errorf("accepted %q", text)
+		}
+	}
+}
+
+func TestGroupsHoldEveryCaseOnce(t *testing.T) {
+	count := 0
+	for _, group := range Groups(All()) {
+		for _, c := range group.Cases {
+			count++
+			if group.Controllers == (c.Cluster == "no-controllers") || c.Cluster == "alone" && len(group.Cases) > 1 {
+				t.Errorf("%s wants cluster %s, and is in group %s", c.Name, c.Cluster, group.Name)
+			}
+		}
+	}
+	if count == 0 || count != len(All()) {
+		t.Errorf("the groups hold %d of %d cases", count, len(All()))
+	}
+}
+
+func TestInstallRunsStepsAndSettles(t *testing.T) {
+	chosen := slices.DeleteFunc(All(), func(c Case) bool { return c.Name != "co-owner" && c.Name != "stuck-namespace" })
+	plane := Groups(chosen)[0].Start(t)
+	owners := plane.Kubectl(t, "-n", "co-owner", "get", "configmap/settings", "-o",
+		"jsonpath={range .metadata.ownerReferences[*]}{.name}:{.controller}:{.blockOwnerDeletion} {end}")
+	if owners != "parent:true:true web:false:true" {
+		t.Errorf("the owners are %q", owners)
+	}
+	if plane.Kubectl(t, "-n", "case22-stuck", "get", "kafkatopic/orders", "-o", "jsonpath={.metadata.deletionTimestamp}") == "" {
+		t.Error("the deleted namespace has not been swept")
+	}
+}
