@@ -1,0 +1,193 @@
+// Package config reads the config file, and gives each setting its value from a flag, the environment or that file.
+//
+// Parsing is strict, since a typo in the allowlist would leave an object open to pruning.
+package config
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"auditor/audit"
+	"auditor/cmd/auditor/internal/route"
+	"auditor/internal/plaintext"
+)
+
+// Schema holds the names that a file may use.
+type Schema struct {
+	Checks []string
+	// Settings names the flags of every command, since they all share the file.
+	Settings []string
+}
+
+// File is a valid config file.
+type File struct {
+	Policy   audit.Policy
+	Routes   []route.Route
+	settings map[string]setting
+}
+
+const maxSize = 1 << 20 // The most that a ConfigMap holds.
+
+// Load reads the file at path.
+func Load(path string, schema Schema) (*File, error) {
+	content, err := readStart(path)
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathError.Err
+	}
+	if err != nil {
+		return nil, fmt.Errorf("read config %s: %w", path, err)
+	}
+	return Parse(path, content, schema)
+}
+
+func readStart(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, maxSize+1))
+}
+
+// Parse reads a file's content. Its error is one line, which starts with the name and the first fault's line.
+func Parse(name string, content []byte, schema Schema) (*File, error) {
+	if len(content) > maxSize {
+		return nil, fmt.Errorf("%s: larger than the limit of 1 MiB for a config file", name)
+	}
+	text, err := decode(content)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	p := &parser{name: name, schema: schema, file: &File{settings: map[string]setting{}}}
+	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
+		var document yaml.Node
+		switch err := decoder.Decode(&document); {
+		case errors.Is(err, io.EOF):
+			return p.file, nil
+		case err != nil:
+			return nil, p.syntaxError(err, text)
+		}
+		if err := p.document(document.Content[0]); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// noise is what the YAML library refuses although it means nothing: a later file's mark, and "%YAML 1.2".
+var noise = regexp.MustCompile(`(?m)^(` + plaintext.BOM + `|%YAML .*)`)
+
+func decode(content []byte) ([]byte, error) {
+	reader, err := plaintext.NewReader(bytes.NewReader(content))
+	if err != nil {
+		return nil, err
+	}
+	text, err := io.ReadAll(reader)
+	return noise.ReplaceAll(plaintext.Repair(text), nil), err
+}
+
+type parser struct {
+	name   string
+	schema Schema
+	file   *File
+	// visited is the size of what has been inspected, with aliases expanded.
+	visited int
+}
+
+var unknownAnchor = regexp.MustCompile(`unknown anchor '(.*)' referenced`)
+
+func (p *parser) syntaxError(err error, text []byte) error {
+	line, problem := plaintext.YAMLFault(err)
+	// The library gives no line for this one, which an unquoted glob causes.
+	if match := unknownAnchor.FindStringSubmatch(err.Error()); match != nil {
+		before, _, _ := bytes.Cut(text, []byte("*"+match[1]))
+		line = 1 + bytes.Count(before, []byte{'\n'})
+	}
+	return fmt.Errorf("%s:%d: %s", p.name, line, problem)
+}
+
+// sections maps each key that is not a setting to the reader of one of its entries.
+var sections = map[string]func(*parser, *yaml.Node) error{
+	"allow":      (*parser).allowRule,
+	"acceptGaps": (*parser).gapRule,
+	"pruneRules": (*parser).pruneRule,
+	"routes":     (*parser).route,
+}
+
+// document adds to the file: the rules of several documents add up, and their settings must agree.
+func (p *parser) document(root *yaml.Node) error {
+	if err := p.inspect(root, 0); err != nil || isNull(resolve(root)) {
+		return err
+	}
+	names := keysOf(slices.Concat([]string{"allow", "acceptGaps", "pruneRules", "routes"}, p.schema.Settings)...)
+	if slices.Contains(p.schema.Settings, "namespace") {
+		names.alias("namespaces", "namespace")
+	}
+	names.extensions = true
+	entries, err := p.entries(root, "the config", names)
+	if err != nil {
+		return err
+	}
+	for _, e := range entries {
+		if err := p.topLevel(e); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *parser) topLevel(e entry) error {
+	read, isSection := sections[e.name]
+	if !isSection {
+		return p.setting(e)
+	}
+	for _, node := range elements(e.value) {
+		if err := read(p, node); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// setting is a flag's value as the file gives it.
+type setting struct {
+	source string
+	values []string
+}
+
+func (p *parser) setting(e entry) error {
+	s := setting{source: p.at(e.key)}
+	for _, node := range elements(e.value) {
+		value := resolve(node)
+		switch {
+		case value.Kind != yaml.ScalarNode && e.name == "prune":
+			return p.errorf(e.key, `prune is true or false; did you mean "pruneRules"?`)
+		case value.Kind != yaml.ScalarNode || isNull(value):
+			return p.errorf(node, "%s takes a plain value, or a list of them", e.name)
+		case e.name == "checks":
+			checks, err := p.checkList(value)
+			if err != nil {
+				return err
+			}
+			s.values = append(s.values, checks...)
+		default:
+			s.values = append(s.values, strings.TrimSpace(value.Value))
+		}
+	}
+	if len(s.values) == 0 {
+		return nil
+	}
+	if earlier, ok := p.file.settings[e.name]; ok && !slices.Equal(earlier.values, s.values) {
+		return p.errorf(e.key, "%s is given another value at %s", e.name, earlier.source)
+	}
+	p.file.settings[e.name] = s
+	return nil
+}
