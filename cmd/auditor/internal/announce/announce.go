@@ -77,7 +77,7 @@ func begin(ctx context.Context, store sinks.Store, ref history.Ref, r *report.Re
 	if err := history.ValidateName(ref.Cluster); err != nil {
 		return false, nil, err
 	}
-	if unlock, err = lock(ctx, store, ref.Prefix()+"told/lock.json", heartbeat); err != nil || r == nil {
+	if unlock, err = lock(ctx, store, ref.Prefix()+"told/lock.json"); err != nil || r == nil {
 		return false, unlock, err
 	}
 	if latest, err = history.IsLatest(ctx, store, ref, r.Run); err != nil {

@@ -31,22 +31,22 @@ type turn struct {
 }
 
 // lock keeps two runs from both posting a change that neither has recorded yet.
-func lock(ctx context.Context, store sinks.Store, key string, beat time.Duration) (unlock func(), err error) {
+func lock(ctx context.Context, store sinks.Store, key string) (unlock func(), err error) {
 	t := &turn{store: store, key: key, mark: fmt.Appendf(nil, `{"version":1,"holder":%q,`, rand.Text())}
-	if err := t.acquire(ctx, beat); err != nil {
+	if err := t.acquire(ctx); err != nil {
 		return nil, err
 	}
 	ctx = context.WithoutCancel(ctx)
 	done := make(chan struct{})
 	var holding sync.WaitGroup
-	holding.Go(func() { t.hold(ctx, beat, done) })
+	holding.Go(func() { t.hold(ctx, done) })
 	return func() {
 		close(done)
 		holding.Wait()
 	}, nil
 }
 
-func (t *turn) acquire(ctx context.Context, beat time.Duration) error {
+func (t *turn) acquire(ctx context.Context) error {
 	var watched []byte
 	var since time.Time
 	for {
@@ -62,7 +62,7 @@ func (t *turn) acquire(ctx context.Context, beat time.Duration) error {
 		case since.IsZero() || !bytes.Equal(data, watched):
 			watched, since = data, time.Now()
 		}
-		if free || time.Since(since) > missedBeats*beat {
+		if free || time.Since(since) > missedBeats*heartbeat {
 			if err := t.write(ctx, version); !errors.Is(err, sinks.ErrConflict) {
 				return err
 			}
@@ -70,16 +70,16 @@ func (t *turn) acquire(ctx context.Context, beat time.Duration) error {
 		select {
 		case <-ctx.Done():
 			return context.Cause(ctx)
-		case <-time.After(beat / pollsPerBeat):
+		case <-time.After(heartbeat / pollsPerBeat):
 		}
 	}
 }
 
 // hold renews the lock until done, and then releases it. Its errors are harmless: a lock that is left alone lapses.
-func (t *turn) hold(ctx context.Context, beat time.Duration, done <-chan struct{}) {
+func (t *turn) hold(ctx context.Context, done <-chan struct{}) {
 	for {
 		select {
-		case <-time.After(beat):
+		case <-time.After(heartbeat):
 			if version, ours := t.held(ctx); ours {
 				_ = t.write(ctx, version)
 			}

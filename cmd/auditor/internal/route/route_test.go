@@ -1,0 +1,83 @@
+package route_test
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"k8s.io/apimachinery/pkg/labels"
+
+	"auditor/cmd/auditor/internal/history/historytest"
+	"auditor/cmd/auditor/internal/route"
+	"auditor/report"
+)
+
+func TestMatches(t *testing.T) {
+	notB, err := labels.Parse("team!=b")
+	if err != nil {
+		t.Fatal(err)
+	}
+	both := route.Route{Namespaces: []string{"shop-*"}, Selector: labels.SelectorFromSet(labels.Set{"team": "a"})}
+	for name, c := range map[string]struct {
+		route     route.Route
+		namespace string
+		labels    map[string]string
+		want      bool
+	}{
+		"glob alone":      {both, "shop-eu", nil, true},
+		"label alone":     {both, "cart", labels.Set{"team": "a"}, true},
+		"neither":         {both, "workshop-eu", labels.Set{"team": "b"}, false},
+		"cluster scope":   {route.Route{Namespaces: []string{"*"}}, "", nil, false},
+		"negation":        {route.Route{Selector: notB}, "cart", labels.Set{}, true},
+		"unknown labels":  {route.Route{Selector: notB}, "cart", nil, false},
+		"nothing to test": {route.Route{}, "cart", labels.Set{}, false},
+	} {
+		if got := c.route.Matches(c.namespace, c.labels); got != c.want {
+			t.Errorf("%s: got %v", name, got)
+		}
+	}
+}
+
+func TestValidate(t *testing.T) {
+	all := []string{"*"}
+	for want, routes := range map[string][]route.Route{
+		"needs a channel":              {{Namespaces: all}},
+		"needs namespaces":             {{Channel: "#a"}},
+		`namespace "["`:                {{Channel: "#a", Namespaces: []string{"["}}},
+		"route 2: another route":       {{Channel: "#a", Namespaces: all}, {Channel: "#a", Namespaces: all}},
+		"already goes to $TEAM_A_HOOK": {{WebhookEnv: "TEAM_A_HOOK", Namespaces: all}, {WebhookEnv: "TEAM_A_HOOK", Namespaces: all}},
+	} {
+		if err := route.Validate(routes); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+	if err := route.Validate([]route.Route{{Channel: "#a", Namespaces: all}, {WebhookEnv: "B", Namespaces: all}}); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestNarrowLeaksNothingOfOtherTeams(t *testing.T) {
+	whole := historytest.Report("prod", historytest.Night(0), "ours/a", "theirs/b", "/theirs-global")
+	whole.Findings = append(whole.Findings, report.Finding{Object: report.Object{APIVersion: "v1", Kind: "Namespace", Name: "ours"}})
+	whole.Run.Namespaces = []string{"ours", "theirs"}
+	whole.Resolved = []report.Finding{historytest.Finding("ours/c"), historytest.Finding("theirs/d")}
+	whole.Unverified = []report.Finding{historytest.Finding("ours/e"), historytest.Finding("theirs/f")}
+	whole.Actions = []report.Action{historytest.Action("ours/a", report.Deleted), historytest.Action("theirs/b", report.Deleted)}
+	whole.Gaps = []report.Gap{{Resource: "secrets"}, {Resource: "pods", Namespace: "ours"}, {Resource: "pods", Namespace: "theirs"}}
+	whole.Notices = []report.Notice{{Message: "about theirs"}}
+	whole.Expiries = []report.Expiry{{Reason: "theirs is migrating"}}
+	whole.Trend = []report.Point{whole.Point()}
+	whole.NamespaceLabels = map[string]map[string]string{"ours": {"team": "a"}, "theirs": {"team": "b"}}
+
+	narrow := route.Route{Selector: labels.SelectorFromSet(labels.Set{"team": "a"})}.Narrow(whole)
+	got := [...]int{len(narrow.Findings), len(narrow.Resolved), len(narrow.Unverified), len(narrow.Actions), len(narrow.Gaps), len(narrow.Trend)}
+	if want := [...]int{2, 1, 1, 1, 2, 0}; got != want {
+		t.Errorf("findings, resolved, unverified, actions, gaps, trend: got %v, want %v", got, want)
+	}
+	if data, err := json.Marshal(narrow); err != nil || strings.Contains(string(data), "theirs") {
+		t.Errorf("leaked (%v): %s", err, data)
+	}
+	if len(whole.Findings) != 4 || whole.Findings[1].ID != "theirs/b" {
+		t.Errorf("the whole report changed: %v", whole.Findings)
+	}
+}
