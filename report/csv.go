@@ -69,7 +69,7 @@ func findingRow(rowType string, f *Finding) csvRow {
 	row := csvRow{
 		"type": rowType, "id": f.ID, "severity": string(f.Severity), "check": f.Check, "reason": f.Reason,
 		"status": string(f.Status), "message": f.Message, "evidence": strings.Join(f.Evidence, " | "),
-		"collector": f.Collector, "remedy": f.Remedy.Summary, "command": termtext.Command(f.Remedy.Command),
+		"collector": f.Collector, "remedy": f.Remedy.Summary, "command": commandCell(f.Remedy.Command),
 		"related": strings.Join(related, " | "), "firstSeen": timeCell(f.FirstSeen),
 	}
 	if f.Allowed != nil {
@@ -86,6 +86,15 @@ func actionRow(a *Action) csvRow {
 func (row csvRow) about(o Object) csvRow {
 	row["apiVersion"], row["kind"], row["namespace"], row["name"], row["uid"] = o.APIVersion, o.Kind, o.Namespace, o.Name, o.UID
 	return row
+}
+
+// commandCell withholds a command that inertCell would edit, since an added apostrophe undoes its quoting.
+func commandCell(command string) string {
+	command = termtext.Command(command)
+	if inertCell(command) != command {
+		return "# unsafe in a spreadsheet: see the JSON report"
+	}
+	return command
 }
 
 func timeCell(t time.Time) string {

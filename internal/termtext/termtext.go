@@ -40,7 +40,7 @@ func Command(command string) string {
 		return command
 	}
 	if strings.ContainsRune(command, 0) {
-		return "# no shell can pass a NUL byte: " + Clean(command)
+		return "# this command holds a NUL byte, which no shell can pass"
 	}
 	format := replaceHidden(printfEscaper.Replace(command), func(hidden string) string {
 		var octal []byte

@@ -84,7 +84,8 @@ func barChart(filter string, findings []Finding, labelOf func(*Finding) string) 
 		counts[label] = point
 	}
 	labels := slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
-		return cmp.Or(counts[b].Total()-counts[a].Total(), counts[b].Errors-counts[a].Errors, cmp.Compare(a, b))
+		x, y := counts[a], counts[b]
+		return cmp.Or(y.Total()-x.Total(), y.Errors-x.Errors, y.Warnings-x.Warnings, cmp.Compare(a, b))
 	})
 	chart := BarChart{Filter: filter, Omitted: max(len(labels)-mostBars, 0)}
 	for _, label := range labels[:len(labels)-chart.Omitted] {
