@@ -1,0 +1,89 @@
+package config
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+)
+
+func TestDuration(t *testing.T) {
+	for text, want := range map[string]time.Duration{
+		"0": 0, "7d": 7 * day, "1d12h": 36 * time.Hour, "10m": 10 * time.Minute, "1h30s": time.Hour + 30*time.Second, "250ms": time.Second / 4,
+	} {
+		var d Duration
+		if err := d.Set(text); err != nil || time.Duration(d) != want || d.String() != text {
+			t.Errorf("%s: got %s, %v", text, &d, err)
+		}
+	}
+	for text, want := range map[string]string{
+		"-1h": "negative", "1d-1h": "not a duration", "10": "a number and a unit", "1d5": "not a duration", "": "not a duration",
+		"7 days": `did you mean "7d"?`, "7D": `did you mean "7d"?`, "3months": "a number and a unit", "200000d": "too long",
+	} {
+		if err := new(Duration).Set(text); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%q: got %v, want %s", text, err, want)
+		}
+	}
+}
+
+var dates = map[string][]string{
+	"2027-06-30T00:00:00Z": {
+		"2027-06-30", "2027/06/30", "2027.6.30", "20270630", "30 June 2027", "Jun 30, 2027", "30.06.2027", "6/30/2027", "30/06/2027",
+		"30-JUN-2027", "Wednesday, June 30th, 2027", "30th of June 2027", "30. June 2027", "6/30/2027 12:00:00 AM",
+	},
+	"2027-02-02T00:00:00Z": {"02/02/2027"},
+	"2027-08-01T13:05:00Z": {
+		"2027-08-01T13:05:00Z", "2027-08-01t15:05:00+02:00", "2027-08-01 13:05", "Sun, 01 Aug 2027 13:05:00 GMT",
+		"August 1st, 2027 at 1:05 PM", "2027-08-01 09:35:00 -0330 NST",
+	},
+	"2027-08-01T13:05:00.25Z": {"2027-08-01T13:05:00.250Z"},
+}
+
+func TestParseTime(t *testing.T) {
+	for want, spellings := range dates {
+		for _, text := range spellings {
+			if got, err := ParseTime(text); err != nil || got.Format(time.RFC3339Nano) != want {
+				t.Errorf("%s: got %v, %v", text, got, err)
+			}
+		}
+	}
+	for text, want := range map[string]string{
+		"01/02/2027":           "is ambiguous: write 2027-02-01 for 1 February, or 2027-01-02 for 2 January",
+		"01.02.2027":           "is ambiguous",
+		"30/06/27":             "a year of four digits",
+		"2027-06-31":           `did you mean "2027-06-30"?`,
+		"2027-30-06":           `did you mean "2027-06-30"?`,
+		"30 Jnue 2027":         `did you mean "June"?`,
+		"2027-06-30 12:00 CST": "time zone",
+		"2027-06-30T25:00:00Z": "time of day",
+		"June 2027":            "is not a date",
+		"0001-01-01":           "is not a date",
+		"never":                "is not a date",
+	} {
+		if _, err := ParseTime(text); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%s: got %v, want %s", text, err, want)
+		}
+	}
+}
+
+// FuzzParseTime holds the parser to the standard library's on RFC 3339, and to its own output.
+func FuzzParseTime(f *testing.F) {
+	for _, spellings := range dates {
+		for _, text := range spellings {
+			f.Add(text)
+		}
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		got, err := ParseTime(text)
+		if err != nil {
+			return
+		}
+		if want, err := time.Parse(time.RFC3339, text); err == nil && !got.Equal(want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+		// An offset can carry a time just outside the range of years.
+		if again, err := ParseTime(got.Format(time.RFC3339Nano)); got.Year() >= 1970 && got.Year() < 9999 && !again.Equal(got) {
+			t.Errorf("%v reads back as %v, %v", got, again, err)
+		}
+	})
+}
