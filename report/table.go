@@ -61,7 +61,9 @@ func writePlanText(w io.Writer, r *Report, options Options) error {
 func (v textView) summary(r *Report, o overview) {
 	v.verdict(r, o)
 	v.Line()
-	fact := func(label, text string) { v.Text(printer.Dim.Of(fmt.Sprintf("  %-12s", label)), printer.Plain.Of(text)) }
+	fact := func(label, text string) {
+		v.Text(printer.Dim.Of(fmt.Sprintf("  %-12s", label)), printer.Plain.Of(text))
+	}
 	audited := words.Count(r.Run.Objects, "object", "objects") + ", " + words.Count(len(r.Run.Checks), "check", "checks")
 	if !r.Run.StartedAt.IsZero() {
 		audited += ", at " + words.Minute(r.Run.StartedAt)
