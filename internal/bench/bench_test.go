@@ -58,8 +58,10 @@ func TestWrongOutputIsRefused(t *testing.T) {
 		return data
 	}
 	ours, peer := samePlantedFindings(faults), mentionsDangling(200)
-	if ours(output(2, "a")) != nil || ours(output(2, "a")) != nil || peer(output(2, "a")) != nil {
-		t.Error("the right findings were refused")
+	for range 2 {
+		if ours(output(2, "a")) != nil || peer(output(2, "a")) != nil {
+			t.Error("the right findings were refused")
+		}
 	}
 	if ours(output(1, "a")) == nil || peer(output(1, "a")) == nil {
 		t.Error("a missing finding was accepted")

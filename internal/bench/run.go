@@ -51,10 +51,14 @@ func (b *bench) runRow(r row) (result, error) {
 	if b.prepare {
 		return result{}, nil
 	}
-	// Neither run is counted. The first is the reference for findings, and both warm the server's caches.
+	// These runs are not counted. They warm the server's caches, and the first is the reference for findings.
 	reference := r.ours
 	reference.name, reference.args = "auditor --reader dynamic", slices.Concat(r.ours.args, []string{"--reader", "dynamic"})
-	for _, c := range []contender{reference, r.ours} {
+	warmUps := []contender{reference, r.ours}
+	if r.peer.program != "" && r.peer.rounds > 1 {
+		warmUps = append(warmUps, r.peer)
+	}
+	for _, c := range warmUps {
 		if _, err := b.measure(c, plane); err != nil {
 			return result{}, err
 		}
