@@ -32,7 +32,7 @@ func (s strictClient) Do(request *http.Request) (*http.Response, error) {
 		Timeout:       s.timeout,
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
-	response, err := client.Do(request) //nolint:gosec // The address is the operator's own setting.
+	response, err := client.Do(request)
 	if err != nil {
 		return nil, retry.Again(withoutURL(err))
 	}

@@ -25,6 +25,10 @@ var urlScheme = regexp.MustCompile(`^([A-Za-z][A-Za-z0-9+.-]*)://`)
 func OpenStore(ctx context.Context, location string, options StoreOptions) (Store, error) {
 	scheme := urlScheme.FindStringSubmatch(location)
 	if scheme == nil {
+		// As a directory, a mistyped bucket would take the backups and vanish with the Pod.
+		if name, _, found := strings.Cut(location, ":"); found && (name == "s3" || name == "configmap") {
+			return nil, fmt.Errorf("open store: write %s:// with two slashes", name)
+		}
 		return openDirectory(location)
 	}
 	// Neither error quotes the URL, in case someone put a key in it.

@@ -3,7 +3,7 @@ package sinks
 import (
 	"bytes"
 	"context"
-	"crypto/md5" //nolint:gosec // Content-MD5 is the one integrity check that every S3 server knows.
+	"crypto/md5" // Content-MD5 is the one integrity check that every S3 server knows.
 	"crypto/rand"
 	"encoding/base64"
 	"errors"
@@ -55,8 +55,10 @@ func (b *bucket) Get(ctx context.Context, key string) (data []byte, version Vers
 		if data, err = io.ReadAll(object.Body); err != nil {
 			return retry.Again(err)
 		}
-		// An empty version would turn the caller's conditional write into a blind one.
-		if version = Version(aws.ToString(object.ETag)); version == AnyVersion {
+		switch version = Version(aws.ToString(object.ETag)); {
+		case version == `""` && len(data) == 0: // SeaweedFS's answer for a folder.
+			return ErrNotFound
+		case version == AnyVersion: // It would turn the caller's conditional write into a blind one.
 			return errors.New("the server sent no ETag")
 		}
 		return nil
@@ -104,7 +106,7 @@ func (b *bucket) Put(ctx context.Context, key string, data []byte, expect Versio
 }
 
 func (b *bucket) putInput(key string, data []byte, expect Version) *s3.PutObjectInput {
-	digest := md5.Sum(data) //nolint:gosec // See the import.
+	digest := md5.Sum(data)
 	input := &s3.PutObjectInput{
 		Bucket:               &b.name,
 		Key:                  aws.String(b.prefix + key),

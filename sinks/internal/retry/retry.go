@@ -80,5 +80,5 @@ func (p Policy) Do(ctx context.Context, attempt func(context.Context) error) err
 // Backoff is the pause after so many attempts. It varies, so that a fleet does not retry in step.
 func (p Policy) Backoff(made int) time.Duration {
 	pause := p.Pause << min(max(made-1, 0), 4)
-	return pause + rand.N(pause/2+1) //nolint:gosec // Jitter guards no secret.
+	return pause + rand.N(pause/2+1)
 }
