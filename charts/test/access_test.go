@@ -78,12 +78,16 @@ func TestAdmissionPolicyConfinesWritesToTheStore(t *testing.T) {
 			"kubectl", append(strings.Fields(verb), "--as", r.User(), "--namespace", r.Namespace, "--filename", "-")...)
 		return err
 	}
-	const inStore, dry = "auditor/store: 'true'", " --dry-run=server"
+	const inStore, dry = "auditor/store: auditor", " --dry-run=server"
 	if !strings.Contains(plane.Kubectl(t, "api-resources", "--output=name"), "validatingadmissionpolicies") {
 		contains(t, r.Notes, "No admission policy confines the account")
 		return
 	}
-	for _, outside := range [][3]string{{"create", "other", ""}, {"replace", "auditor", inStore}, {"delete", "auditor", ""}} {
+	plane.Kubectl(t, "create", "configmap", "auditor-theirs", "--namespace", r.Namespace)
+	for _, outside := range [][3]string{
+		{"create", "auditor-new", ""}, {"create", "auditor-new", "auditor/store: another"}, {"create", "other", inStore},
+		{"replace", "auditor-theirs", inStore}, {"replace", "auditor", ""}, {"delete", "auditor", ""},
+	} {
 		testtools.Eventually(t, func() error {
 			if err := write(outside[0]+dry, outside[1], outside[2]); err == nil || !strings.Contains(err.Error(), "labelled auditor/store") {
 				return fmt.Errorf("%s of a ConfigMap outside the store was not refused: %w", outside[0], err)
@@ -96,7 +100,7 @@ func TestAdmissionPolicyConfinesWritesToTheStore(t *testing.T) {
 			t.Error(err)
 		}
 	}
-	plane.Kubectl(t, "create", "configmap", "by-someone-else", "--namespace", r.Namespace)
+	plane.Kubectl(t, "delete", "configmap", "auditor-theirs", "--namespace", r.Namespace)
 
 	r.Upgrade(t, "store: {admissionPolicy: false}")
 	testtools.Eventually(t, func() error { return write("create", "other", "") })

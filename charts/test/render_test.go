@@ -135,6 +135,7 @@ func TestValuesReachThePod(t *testing.T) {
 		{claim + "prune: {enabled: true, max: 2000000, after: 0}", "--prune-after=0\n                - --prune-max=2000000"},
 		{"mode: serve\ntimeZone: Asia/Tokyo\n" + slack, "--digest-schedule=CRON_TZ=Asia/Tokyo 0 9 * * MON"},
 		{hub + slack + "digest: {expect: [west, edge]}", "--expect=west,east,north,edge\n"},
+		{slack + "routes: [{webhookEnv: SHOP, namespaceSelector: team=shop}]", "- namespaceSelector: team=shop"},
 		{"tolerations: [{operator: Exists}]", "tolerations:\n          - operator: Exists"},
 	} {
 		if out := render(t, tc.values); !strings.Contains(out, tc.want) {

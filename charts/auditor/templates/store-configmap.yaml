@@ -40,8 +40,10 @@ spec:
       expression: request.userInfo.username == 'system:serviceaccount:{{ .Release.Namespace }}:{{ include "auditor.serviceAccount" . }}'
   validations:
     {{- range list "object" "oldObject" }}
-    - expression: "{{ . }} == null || (has({{ . }}.metadata.labels) && 'auditor/store' in {{ . }}.metadata.labels)"
-      message: the auditor may change only ConfigMaps labelled auditor/store
+    - expression: >-
+        {{ . }} == null || ({{ . }}.metadata.name.startsWith('auditor-') &&
+        {{ . }}.metadata.?labels[?'auditor/store'].orValue('') == '{{ include "auditor.fullname" $ }}')
+      message: the auditor may change only ConfigMaps named auditor-* and labelled auditor/store={{ include "auditor.fullname" $ }}
       reason: Forbidden
     {{- end }}
 ---
