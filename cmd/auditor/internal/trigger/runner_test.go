@@ -79,10 +79,9 @@ func TestTiming(t *testing.T) {
 		t.Run(tc.name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				var got []string
-				work := func(text string) error {
+				work := func(text string) {
 					got = append(got, clock()+" "+text)
 					time.Sleep(tc.takes)
-					return nil
 				}
 				r, err := newRunner(Options{
 					Schedule: tc.schedule, DigestSchedule: tc.digest, Settle: 2 * m, MinInterval: 15 * m,
@@ -90,9 +89,10 @@ func TestTiming(t *testing.T) {
 						if cause.Scheduled != (cause.Text == "schedule") {
 							t.Errorf("only a run on the schedule may prune, but got %+v", cause)
 						}
-						return work(cause.Text)
+						work(cause.Text)
+						return nil
 					},
-					Digest: func(context.Context) error { return work("digest") },
+					Digest: func(context.Context) error { work("digest"); return nil },
 					Log:    slog.New(slog.DiscardHandler),
 				}, newMetrics())
 				if err != nil {
