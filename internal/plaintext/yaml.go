@@ -26,12 +26,27 @@ var yamlProblems = []struct{ sign, problem string }{
 	{"control characters", "it holds control characters, and may not be text"},
 }
 
+// pastedProblems are likelier causes than the library's, and hard to see.
+var pastedProblems = []struct {
+	sign    *regexp.Regexp
+	problem string
+}{
+	{regexp.MustCompile("(?m)^```"), "remove the Markdown fence (```) around it"},
+	{regexp.MustCompile(`(?m)^[ -]*([\w./-]+:)?\x{a0}`), "a no-break space stands where a plain one must"},
+	{regexp.MustCompile(`(?m)^//`), `a comment starts with "#", not "//"`},
+}
+
 // YAMLFault explains a parse error of go.yaml.in/yaml/v3 without quoting the input, which may hold a secret.
 // The line is near the fault, or 1 if the library gives none.
-func YAMLFault(err error) (line int, problem string) {
+func YAMLFault(err error, text []byte) (line int, problem string) {
 	line = 1
 	if match := yamlLine.FindStringSubmatch(err.Error()); match != nil {
 		line, _ = strconv.Atoi(match[1]) // The library wrote it from an int.
+	}
+	for _, known := range pastedProblems {
+		if known.sign.Match(text) {
+			return line, "invalid YAML: " + known.problem
+		}
 	}
 	for _, known := range yamlProblems {
 		if strings.Contains(err.Error(), known.sign) {

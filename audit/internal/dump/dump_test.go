@@ -144,6 +144,23 @@ func TestValuesKeepTheirMeaning(t *testing.T) {
 	}
 }
 
+func TestTimesSavedByOtherToolsBecomeRFC3339(t *testing.T) {
+	for written, want := range map[string]string{
+		"2027-06-30 12:00:00+00:00":        "2027-06-30T12:00:00+00:00",
+		"2027-06-30 12:00:00.000400Z":      "2027-06-30T12:00:00.000400Z",
+		"2027-06-30T13:00:00+0100":         "2027-06-30T13:00:00+01:00",
+		"2027-06-30 12:00:00":              "2027-06-30T12:00:00Z",
+		"2027-06-30T17:30:00.000000+05:30": "2027-06-30T17:30:00.000000+05:30",
+		"soon":                             "soon",
+	} {
+		const object = `{"apiVersion":"v1","kind":"Pod","metadata":{"name":"a","creationTimestamp":%[1]q},"spec":{"renewTime": %[1]q,"myTime":%[2]q}}`
+		documents, err := readWith(defaultLimits, strings.NewReader(fmt.Sprintf(object, written, written)))
+		if err != nil || string(documents[0].JSON) != fmt.Sprintf(object, want, written) {
+			t.Errorf("%s: got %s, %v", written, documents, err)
+		}
+	}
+}
+
 func laughs(use string) string {
 	text := podYAML + "l0: &l0 {a: b}\n"
 	for i := 1; i < 12; i++ {
@@ -156,6 +173,10 @@ func laughs(use string) string {
 var faults = []struct{ text, want string }{
 	{"", "f: no Kubernetes objects"},
 	{`{"kind":"List","items":[]}`, "f: no Kubernetes objects"},
+	{"```yaml\n" + podYAML + "```", "f:1: invalid YAML: remove the Markdown fence"},
+	{strings.Replace(podYAML, ": ", ":\u00a0", 1), "a no-break space"},
+	{"{\n// hunter2\n" + podA[1:], "f:2: invalid JSON"},
+	{strings.Replace(podYAML, "Pod", "Ｐｏｄ", 1), "its kind holds more than"},
 	{"hunter2", "f:1: not a Kubernetes object: it is a plain value"},
 	{podYAML + "---\npassword: hunter2", "f:6: not a Kubernetes object: it has no kind"},
 	{"kind: hunter2\nmetadata: {name: a}", "it has no apiVersion"},

@@ -16,7 +16,7 @@ func FuzzRead(f *testing.F) {
 		f.Add([]byte(form.text))
 	}
 	for _, fault := range faults {
-		if len(fault.text) < 400 {
+		if len(fault.text) < 400 && !strings.Contains(fault.text, "&a") { // Cycles are slow seeds.
 			f.Add([]byte(fault.text))
 		}
 	}

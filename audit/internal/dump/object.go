@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -108,6 +109,10 @@ func (r *reader) emit(v *value) error {
 		return v.At.errorf("%s", problem)
 	}
 	v.Kind = canonicalKind(v.APIVersion, v.Kind)
+	if strings.ContainsFunc(v.Kind, notInKind) {
+		return v.At.errorf("not a Kubernetes object: its kind holds more than the letters A to Z and digits")
+	}
+	v.Members = repairTimes(v.Members)
 	r.objects++
 	size := len(v.Members) + len(v.APIVersion) + len(v.Kind) + len(`{"apiVersion":"","kind":""}`)
 	return r.visit(Document{JSON: v.appendJSON(make([]byte, 0, size)), APIVersion: v.APIVersion, Kind: v.Kind, Origin: v.At.String()})
@@ -134,6 +139,10 @@ func (v *value) problem() string {
 		return notObject + "it has no metadata.name, or the file is cut short"
 	}
 	return ""
+}
+
+func notInKind(r rune) bool {
+	return r > unicode.MaxASCII || r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
 }
 
 func canonicalKind(apiVersion, spelling string) string {

@@ -116,7 +116,7 @@ func (m *meter) Read(p []byte) (n int, err error) {
 	return n, m.err
 }
 
-var jsonStart = regexp.MustCompile(`^\s*[\[{][\s\[{]*("|[\]}]|$)`)
+var jsonStart = regexp.MustCompile(`^\s*[\[{][\s\[{]*(["/\]}]|$)`)
 
 // isJSON tells JSON from YAML in flow style, and from JSON with YAML's separators or comments.
 func isJSON(start []byte) bool {

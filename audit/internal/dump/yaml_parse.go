@@ -38,7 +38,7 @@ func (r *reader) parse(p piece, earlier map[string]*yaml.Node) (parsed, error) {
 	preamble, borrowed := preambleFor(p, earlier)
 	c := &converter{origin: p.at, budget: r.limits.aliases + maxGrowth*len(p.text)}
 	c.origin.Line -= strings.Count(preamble, "\n")
-	root, err := c.decode(io.MultiReader(strings.NewReader(preamble), bytes.NewReader(plaintext.Repair(p.text))), p.at)
+	root, err := c.decode(io.MultiReader(strings.NewReader(preamble), bytes.NewReader(plaintext.Repair(p.text))), p)
 	if err != nil || root == nil {
 		return parsed{}, err
 	}
@@ -82,8 +82,8 @@ func preambleFor(p piece, earlier map[string]*yaml.Node) (preamble string, borro
 }
 
 // decode returns nil for an empty document.
-func (c *converter) decode(text io.Reader, start place) (*yaml.Node, error) {
-	decoder := yaml.NewDecoder(text)
+func (c *converter) decode(text io.Reader, p piece) (*yaml.Node, error) {
+	decoder, start := yaml.NewDecoder(text), p.at
 	var document, extra yaml.Node
 	err := decoder.Decode(&document)
 	if err == nil {
@@ -96,7 +96,7 @@ func (c *converter) decode(text io.Reader, start place) (*yaml.Node, error) {
 	case strings.Contains(err.Error(), "unknown anchor"):
 		return nil, start.errorf("%w", errUnknownAnchor)
 	default:
-		line, problem := plaintext.YAMLFault(err)
+		line, problem := plaintext.YAMLFault(err, p.text)
 		start.Line = max(start.Line, c.origin.Line+line-1)
 		return nil, start.errorf("%s", problem)
 	}

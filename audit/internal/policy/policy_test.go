@@ -180,6 +180,7 @@ func TestValidate(t *testing.T) {
 		"Allow[0]: the rule needs a reason":         {Allow: []AllowRule{{Reason: " "}}},
 		`did you mean "orphan"?`:                    allow(AllowRule{Checks: list("orphans")}),
 		"not a valid glob":                          allow(AllowRule{Names: list("a*[")}),
+		"curly quotes":                              allow(AllowRule{Names: list("“a-*”")}),
 		"write a list":                              allow(AllowRule{Names: list("a, b")}),
 		`"capi-.*" in namespaces can match nothing`: allow(AllowRule{Namespaces: list("capi-.*")}),
 		`"v1/Pod" in kinds can match nothing`:       allow(AllowRule{Kinds: list("v1/Pod")}),

@@ -119,6 +119,9 @@ func validGlobs(field string, patterns []string) *RuleError {
 		if _, err := glob(pattern, ""); err != nil {
 			return fault(field, pattern, "%q in %s is not a valid glob: check its brackets and backslashes", pattern, field)
 		}
+		if strings.ContainsAny(pattern, "“”‘’") {
+			return fault(field, pattern, "%q in %s has curly quotes: use straight ones", pattern, field)
+		}
 		if strings.ContainsAny(pattern, ",|") || pattern[0] == '^' || strings.HasSuffix(pattern, "$") {
 			return fault(field, pattern, "%q in %s is not one name or glob: write a list, as in [a, \"b-*\"]", pattern, field)
 		}

@@ -105,7 +105,7 @@ type parser struct {
 var unknownAnchor = regexp.MustCompile(`unknown anchor '(.*)' referenced`)
 
 func (p *parser) syntaxError(err error, text []byte) error {
-	line, problem := plaintext.YAMLFault(err)
+	line, problem := plaintext.YAMLFault(err, text)
 	// The library gives no line for this one, which an unquoted glob causes.
 	if match := unknownAnchor.FindStringSubmatch(err.Error()); match != nil {
 		before, _, _ := bytes.Cut(text, []byte("*"+match[1]))
