@@ -3,6 +3,9 @@ package dump
 import (
 	"bytes"
 	"encoding/json"
+	"maps"
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -20,26 +23,53 @@ func FuzzRead(f *testing.F) {
 			f.Add([]byte(fault.text))
 		}
 	}
-	f.Fuzz(func(t *testing.T, text []byte) {
-		whole, wholeErr := readWith(defaultLimits, bytes.NewReader(text))
-		parts, partsErr := readWith(streamed, bytes.NewReader(text))
-		for _, err := range []error{wholeErr, partsErr} {
-			if err != nil && (!strings.HasPrefix(err.Error(), "f") || strings.Contains(err.Error(), "\n")) {
-				t.Errorf("the error is not one line that names the file: %q", err)
+	f.Fuzz(checkPathsAgree)
+}
+
+// TestPathsAgreeOnShuffledLines reaches the splitter's corners sooner than changes to single bytes do.
+func TestPathsAgreeOnShuffledLines(t *testing.T) {
+	var texts [][]string
+	odd := []string{"items:\n", "-\n", "- \"\n", "\"\n", "- [\n", "]\n", "  a: |+\n", "\n", "? a\n", ": b\n", "&a\n", "<<: {a: b}\n", "\t\n", "-\tc\n"}
+	for _, name := range slices.Sorted(maps.Keys(forms)) {
+		lines := slices.Collect(strings.Lines(forms[name].text))
+		texts, odd = append(texts, lines), append(odd, lines...)
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 1000 {
+		lines := slices.Clone(texts[random.IntN(len(texts))])
+		for range 1 + random.IntN(3) {
+			switch i := random.IntN(len(lines)); random.IntN(4) {
+			case 0:
+				lines[i] = ""
+			case 1:
+				lines[i] = " " + lines[i]
+			default:
+				lines = slices.Insert(lines, i, odd[random.IntN(len(odd))])
 			}
 		}
-		for _, d := range whole {
-			if !json.Valid(d.JSON) || d.Kind == "" || d.APIVersion == "" {
-				t.Errorf("invalid document %s", d)
-			}
+		checkPathsAgree(t, []byte(strings.Join(lines, "")))
+	}
+}
+
+func checkPathsAgree(t *testing.T, text []byte) {
+	whole, wholeErr := readWith(defaultLimits, bytes.NewReader(text))
+	parts, partsErr := readWith(streamed, bytes.NewReader(text))
+	for _, err := range []error{wholeErr, partsErr} {
+		if err != nil && (!strings.HasPrefix(err.Error(), "f") || strings.Contains(err.Error(), "\n")) {
+			t.Errorf("the error is not one line that names the file: %q", err)
 		}
-		if partsErr != nil {
-			return
+	}
+	for _, d := range whole {
+		if !json.Valid(d.JSON) || d.Kind == "" || d.APIVersion == "" {
+			t.Errorf("invalid document %s", d)
 		}
-		if diff := cmp.Diff(contents(whole), contents(parts)); diff != "" {
-			t.Errorf("whole (%v) and streamed differ:\n%s", wholeErr, diff)
-		}
-	})
+	}
+	if partsErr != nil {
+		return
+	}
+	if diff := cmp.Diff(contents(whole), contents(parts)); diff != "" {
+		t.Errorf("%q: whole (%v) and streamed differ:\n%s", text, wholeErr, diff)
+	}
 }
 
 func contents(documents []Document) (all []string) {

@@ -52,9 +52,8 @@ func (r *reader) readJSON(name string, text io.Reader) error {
 
 // skipBOM resumes after a byte order mark between values, which joining files leaves.
 func (s *jsonScanner) skipBOM() bool {
-	rest, found := bytes.CutPrefix(bytes.TrimSpace(s.decoder.UnreadBuffer()), []byte(plaintext.BOM))
+	rest, found := bytes.CutPrefix(bytes.TrimLeft(s.decoder.UnreadBuffer(), " \t\n"), []byte(plaintext.BOM))
 	if found {
-		_, rest, _ = bytes.Cut(s.decoder.UnreadBuffer(), []byte(plaintext.BOM))
 		s.source.unread(rest)
 		s.decoder.Reset(s.source, lenient...)
 	}

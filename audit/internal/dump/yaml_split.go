@@ -108,8 +108,8 @@ func (s *splitter) line(line []byte) error {
 	s.versioned = s.versioned || version
 	s.listed = s.listed || string(line) == "kind: List\n"
 	switch {
-	case (begins || ends) && isBlank(line[len("---"):]), s.stage == blank && bytes.HasPrefix(line, []byte("%")):
-		line = []byte{'\n'} // A marker or a directive has nothing to parse.
+	case (begins || ends) && isBlank(line[len("---"):]), s.stage == blank && (isBlank(line) || line[0] == '%'):
+		line = []byte{'\n'} // Markers, directives and leading comments have nothing to parse.
 	case !isBlank(line):
 		s.advance(line)
 	}

@@ -77,7 +77,7 @@ var numberAndWord = regexp.MustCompile(`^([0-9]{1,5}) *([A-Za-z]+)$`)
 func durationHint(text string) string {
 	if match := numberAndWord.FindStringSubmatch(text); match != nil {
 		units := []string{"seconds", "minutes", "hours", "days", "secs", "mins", "hrs"}
-		unit, ok := strings.ToLower(match[2]), strings.Contains("dhms", strings.ToLower(match[2]))
+		unit, ok := strings.ToLower(match[2]), strings.ContainsAny(match[2], "dhmsDHMS")
 		if len(unit) > 1 {
 			unit, ok = spelling.Nearest(unit, units)
 		}
