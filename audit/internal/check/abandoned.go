@@ -1,0 +1,107 @@
+package check
+
+import (
+	"slices"
+
+	"auditor/audit/internal/deployer"
+	"auditor/audit/internal/graph"
+	"auditor/audit/internal/known"
+	"auditor/report"
+)
+
+// Abandoned is the check's name.
+const Abandoned = "abandoned"
+
+var abandoned = &Check{
+	Name: Abandoned,
+	Doc:  "The deployer that made an object is gone, or no longer lists it.",
+	Spares: "Objects with an owner, a keep mark or a copied mark; those whose deployer lives in another cluster, is " +
+		"suspended or is in mid-run; `helm template` output; and the claims of a StatefulSet that was shrunk or paused.",
+	Reasons: []Reason{
+		{"helm-release-gone", "No namespace holds a record of its Helm release."},
+		{"helm-release-uninstalled", "Its release was uninstalled with --keep-history."},
+		{"helm-dropped", "Its release lives, but neither the deployed manifest nor a later one lists it."},
+		{"helm-hook", "It is a Helm hook that no live release lists and nothing uses."},
+		{"argo-application-gone", "Argo CD deploys to this cluster, and the Application that tracks it is gone."},
+		{"argo-dropped", "Its Application's source no longer has it."},
+		{"flux-kustomization-gone", "Flux is in this cluster, and its Kustomization is gone."},
+		{"flux-dropped", "Its Kustomization is ready, and does not list it."},
+		{"applyset-gone", "Its ApplySet has no parent."},
+		{"certificate-gone", "It is a cert-manager Secret that no Certificate renews and nothing uses."},
+		{"statefulset-gone", "It is a StatefulSet's claim that no set would use and nothing mounts."},
+	},
+	Bodies: graph.Referrers,
+	Run: func(p *Pass) {
+		for _, notice := range p.deployers.Notices() {
+			p.Notice(notice)
+		}
+		for o := range p.Subjects() {
+			if len(o.Owners) > 0 { // It inherits its owner's marks, and goes with it.
+				continue
+			}
+			verdict := p.deployers.Verdict(o)
+			if verdict.State == deployer.Unmarked && o.Annotations.Has(graph.HelmHook) {
+				verdict = p.hookVerdict(o)
+			}
+			if verdict.State == deployer.Unmarked || verdict.State == deployer.Wanted || p.outcome.explained[o] || keptOnPurpose(o) {
+				continue
+			}
+			switch verdict.State {
+			case deployer.Abandoned:
+				p.Report(o, p.left(o, verdict))
+			case deployer.Elsewhere:
+				p.Notice(verdict.Notice)
+			default:
+				p.Unsure(o)
+			}
+		}
+	},
+}
+
+func keptOnPurpose(o *graph.Object) bool {
+	return known.KeepMarks.Match(o) != nil || known.Platform.Match(o) != nil || known.LookAlikes.Match(o) != nil || o.IsHelmRecord()
+}
+
+// hookVerdict judges a Helm hook. It names no release, and Helm does not remove it on uninstall.
+func (p *Pass) hookVerdict(o *graph.Object) deployer.Verdict {
+	listed := p.deployers.InRelease(o)
+	// A hook's Job, account and role use one another, and are left behind together.
+	used := slices.ContainsFunc(p.Users(o), func(user graph.User) bool { return !p.spentHook(user.Object) })
+	switch {
+	case listed == graph.Yes || runs(o) || used || o.Is(graph.CRD, graph.Namespace) || known.ReadByName.Match(o) != nil:
+		return deployer.Verdict{State: deployer.Wanted}
+	case !p.SeesUsers(o) || listed == graph.Unknown || !p.Body(o):
+		return deployer.Verdict{State: deployer.Unknown}
+	}
+	return deployer.Verdict{
+		State: deployer.Abandoned, Reason: "helm-hook",
+		Message:  "It is a Helm hook that no live release lists.",
+		Evidence: "Helm leaves hooks behind when it uninstalls or drops them. A hook names no release, and nothing uses this one.",
+	}
+}
+
+// spentHook reports whether the object is a Helm hook, or a hook's Pod, that neither runs nor belongs to a live release.
+func (p *Pass) spentHook(o *graph.Object) bool {
+	if ref, controlled := o.Controller(); controlled && p.ByUID(ref.UID) != nil {
+		o = p.ByUID(ref.UID)
+	}
+	return o.Annotations.Has(graph.HelmHook) && !runs(o) && p.deployers.InRelease(o) != graph.Yes
+}
+
+// runs reports whether the object is a Pod or a workload that has not finished.
+func runs(o *graph.Object) bool {
+	workload, pod := graph.DetailOf[graph.Workload](o), graph.DetailOf[graph.PodDetail](o)
+	return workload != nil && workload.Finished.IsZero() || pod != nil && !pod.Finished()
+}
+
+func (p *Pass) left(o *graph.Object, verdict deployer.Verdict) report.Finding {
+	finding := report.Finding{
+		Reason: verdict.Reason, Severity: report.Warning, Message: verdict.Message,
+		Related: refs(verdict.Record), Evidence: []string{verdict.Evidence}, Collector: neverCollected,
+	}
+	if storage := graph.DetailOf[graph.Storage](o); storage != nil {
+		finding.Evidence = append(finding.Evidence, "It holds "+storage.Size+".")
+	}
+	finding.Remedy = p.removal(o, p.noteUsers(o, &finding), "Otherwise put it back under a deployer, or give it a keep mark.")
+	return finding
+}

@@ -1,0 +1,126 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"auditor/audit/internal/graph"
+	"auditor/audit/internal/known"
+	"auditor/report"
+)
+
+var brokenReference = &Check{
+	Name: "broken-reference",
+	Doc:  "An object needs another that does not exist.",
+	Spares: "Optional references, image pull Secrets, platform defaults, finished Jobs and Pods, and the Pods and " +
+		"ReplicaSets of a workload, which is reported in their place.",
+	Reasons: []Reason{{"missing", "A workload, claim, Ingress, binding, autoscaler, webhook, APIService or VolumeAttachment names something that is not there."}},
+	Bodies:  graph.Referrers,
+	Run: func(p *Pass) {
+		for o := range p.Subjects(graph.Referrers...) {
+			if madeByWorkload(o) || !p.Knows(o, p.Body(o)) || spent(o) {
+				continue
+			}
+			var missing []graph.Use
+			for _, use := range o.Body.Uses {
+				repeated := slices.ContainsFunc(missing, func(m graph.Use) bool {
+					return m.Kind == use.Kind && m.Namespace == use.Namespace && m.Name == use.Name
+				})
+				if use.Required && !repeated && p.Get(use.Kind, use.Namespace, use.Name) == nil && p.lacks(o, use) {
+					missing = append(missing, use)
+				}
+			}
+			if len(missing) > 0 {
+				p.Report(o, p.broken(o, missing))
+			}
+		}
+	},
+}
+
+// spent reports whether the object will start no more Pods.
+func spent(o *graph.Object) bool {
+	if o.Is(graph.ReplicaSet, graph.ReplicationController) {
+		workload := graph.DetailOf[graph.Workload](o)
+		return workload == nil || workload.Paused && !standsAlone(o) // A rollback revision.
+	}
+	return o.Is(graph.PodTemplate) || o.Is(graph.Job, graph.Pod) && !runs(o)
+}
+
+// lacks reports whether something that was not found is really needed, and really missing.
+func (p *Pass) lacks(o *graph.Object, use graph.Use) bool {
+	resource := p.Resource(use.Kind)
+	if resource == nil {
+		resource = &graph.Resource{GroupKind: use.Kind}
+	}
+	if known.Platform.Match(o) != nil || known.Platform.Match(&graph.Object{Resource: resource, Namespace: use.Namespace, Name: use.Name}) != nil {
+		return false
+	}
+	if home := p.Get(graph.Namespace, "", o.Namespace); home != nil && home.Deletion != nil {
+		return false
+	}
+	if use.Kind == graph.StorageClass && !p.Holds(o, p.hasVolumeOfClass(use.Name), graph.No) {
+		return false
+	}
+	return p.Holds(o, p.Exists(use.Kind, use.Namespace, use.Name, o), graph.No)
+}
+
+// hasVolumeOfClass says whether a class is a mere label that matches claims to volumes made by hand.
+func (p *Pass) hasVolumeOfClass(class string) graph.Answer {
+	if !p.Bodies(graph.Volume, "") {
+		return graph.Unknown
+	}
+	for volume := range p.Each(graph.Volume) {
+		if graph.DetailOf[graph.Storage](volume).Class == class {
+			return graph.Yes
+		}
+	}
+	return graph.No
+}
+
+type consequence struct {
+	severity report.Severity
+	effect   string
+}
+
+var consequences = map[schema.GroupKind]consequence{
+	graph.Pod:                {report.Error, "its containers cannot start"},
+	graph.Claim:              {report.Error, "it cannot be bound"},
+	graph.Ingress:            {report.Error, "its requests fail"},
+	graph.APIService:         {report.Error, "its API is down, which stops every namespace from being deleted"},
+	graph.MutatingWebhooks:   {report.Error, "the requests that it intercepts fail, or go unchecked"},
+	graph.ValidatingWebhooks: {report.Error, "the requests that it intercepts fail, or go unchecked"},
+	graph.Autoscaler:         {report.Warning, "it scales nothing"},
+	graph.VolumeAttachment:   {report.Warning, "it may keep a disk from being attached elsewhere"},
+	graph.RoleBinding:        {report.Warning, "the grant passes to whatever is next created under that name"},
+	graph.ClusterRoleBinding: {report.Warning, "the grant passes to whatever is next created under that name"},
+}
+
+func (p *Pass) broken(o *graph.Object, missing []graph.Use) report.Finding {
+	outcome := consequences[o.Resource.GroupKind]
+	if workload := graph.DetailOf[graph.Workload](o); workload != nil {
+		outcome = consequence{report.Error, "its next Pod cannot start"}
+		if workload.Paused {
+			outcome.severity = report.Warning
+		}
+	}
+	finding := report.Finding{
+		Reason: "missing", Severity: outcome.severity, Collector: notItsConcern,
+		Remedy: report.Remedy{Summary: "Create what is missing, or take the reference out. If the object itself is a leftover, delete it.", Command: kubectl(o, "edit")},
+	}
+	for _, use := range missing[:min(len(missing), maxRelated)] {
+		ref := report.Object{APIVersion: use.Kind.Group, Kind: use.Kind.Kind, Namespace: use.Namespace, Name: use.Name}
+		if r := p.Resource(use.Kind); r != nil {
+			ref.APIVersion = r.APIVersion()
+		}
+		finding.Related = append(finding.Related, ref)
+		finding.Evidence = append(finding.Evidence, fmt.Sprintf("It requires %s (%s), and there is none.", ref, use.Via))
+	}
+	what := fmt.Sprintf("%s %s, which does", missing[0].Kind.Kind, missing[0].Name)
+	if len(missing) > 1 {
+		what = fmt.Sprintf("%s %s and %d more, which do", missing[0].Kind.Kind, missing[0].Name, len(missing)-1)
+	}
+	finding.Message = fmt.Sprintf("It needs %s not exist, so %s.", what, outcome.effect)
+	return finding
+}

@@ -1,0 +1,104 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+
+	"auditor/audit/internal/graph"
+	"auditor/report"
+)
+
+// The reasons of dangling-owner, which the pruner reads too.
+const (
+	OwnerGone        = "owner-gone"
+	OwnerRecreated   = "owner-recreated"
+	OwnerKindRemoved = "owner-kind-removed"
+)
+
+// stalledAt is how many collectable objects must linger before the collector is called stalled.
+const stalledAt = 5
+
+// DanglingOwner is the check's name.
+const DanglingOwner = "dangling-owner"
+
+var danglingOwner = &Check{
+	Name:   DanglingOwner,
+	Doc:    "An owner reference points at an object that no longer exists.",
+	Spares: "Owners whose kind could not be read, and objects that the collector is visibly working through.",
+	Reasons: []Reason{
+		{OwnerGone, "No object of the owner's kind has its name or its UID."},
+		{OwnerRecreated, "An object has the owner's name, but a new UID."},
+		{OwnerKindRemoved, "The owner's kind is no longer served. Installing it again makes the collector delete the object."},
+	},
+	Run: func(p *Pass) {
+		lingering := 0
+		for o := range p.Subjects() {
+			owners, dead := p.faultyOwners(o, graph.OwnerState.Dangling)
+			switch {
+			case len(dead) == 0:
+			case collectable(owners) && p.Collecting(owners[dead[0]]):
+				p.TooYoung(o)
+			default:
+				reported := len(p.outcome.Found)
+				p.Report(o, p.dangling(o, owners, dead))
+				if collectable(owners) {
+					lingering += len(p.outcome.Found) - reported
+				}
+			}
+		}
+		if lingering >= stalledAt {
+			p.Notice(report.Notice{Code: "collector-stalled", Message: fmt.Sprintf(
+				"%d objects have a dead owner of a served kind, which a working garbage collector deals with in seconds. "+
+					"Check that kube-controller-manager runs, and look in its log for a broken conversion webhook or API service. "+
+					"Once it recovers it deletes each of them that has no other owner.", lingering)})
+		}
+	},
+}
+
+func (p *Pass) dangling(o *graph.Object, owners []graph.Owner, dead []int) report.Finding {
+	// A recreated owner comes first, as it is the one that can be mended.
+	first := dead[max(0, slices.IndexFunc(dead, func(i int) bool { return owners[i].State == graph.Recreated }))]
+	owner := owners[first]
+	finding := report.Finding{Severity: report.Warning, Collector: collectorOn(owners)}
+	for _, i := range dead {
+		finding.Related = append(finding.Related, owners[i].Ref(o))
+		finding.Evidence = append(finding.Evidence, danglingEvidence(owners[i]))
+	}
+	inUse := p.noteUsers(o, &finding)
+	survives := hasState(owners, graph.Live) || hasState(owners, graph.UnservedVersion)
+	if !survives && (inUse || o.Is(graph.Claim, graph.Volume) || owner.State == graph.Recreated) {
+		finding.Severity = report.Error // The collector is set to delete something that matters.
+	}
+	finding.Remedy = report.Remedy{
+		Summary: "To keep the object, remove the dead reference. If it is not needed, delete it instead.",
+		Command: removeRefs(o, func(i int) bool { return slices.Contains(dead, i) }),
+	}
+	switch owner.State {
+	case graph.Recreated:
+		finding.Reason = OwnerRecreated
+		finding.Message = fmt.Sprintf("Its owner, %s %s, was recreated with a new UID.", owner.Kind, owner.Name)
+		finding.Remedy = report.Remedy{
+			Summary: fmt.Sprintf("If the new %s should own it, point the reference at the new UID.", owner.Kind),
+			Command: patch(o, setRef(o, first, "uid", owner.Object.UID)...),
+		}
+	case graph.KindRemoved:
+		finding.Reason = OwnerKindRemoved
+		finding.Message = fmt.Sprintf("Its owner, %s %s, is of a kind that the cluster no longer serves.", owner.Kind, owner.Name)
+	default:
+		finding.Reason = OwnerGone
+		finding.Message = fmt.Sprintf("Its owner, %s %s, no longer exists.", owner.Kind, owner.Name)
+	}
+	return finding
+}
+
+func danglingEvidence(owner graph.Owner) string {
+	switch {
+	case owner.State == graph.Recreated:
+		return fmt.Sprintf("The reference has UID %s, and %s %s now has %s.", owner.UID, owner.Kind, owner.Name, owner.Object.UID)
+	case owner.State == graph.KindRemoved:
+		return fmt.Sprintf("Nothing serves %s at any version, and no CustomResourceDefinition defines it.", owner.GroupKind())
+	case !owner.Mappable:
+		return fmt.Sprintf("The reference says %s, which is not served. At %s there is no %s %s.", owner.APIVersion, owner.Resource.APIVersion(), owner.Kind, owner.Name)
+	}
+	return fmt.Sprintf("There is no %s %s, and no object has UID %s.", owner.Kind, owner.Name, owner.UID)
+}

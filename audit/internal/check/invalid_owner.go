@@ -1,0 +1,132 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+
+	"auditor/audit/internal/graph"
+	"auditor/report"
+)
+
+var invalidOwner = &Check{
+	Name:   "invalid-owner",
+	Doc:    "The garbage collector misreads an owner reference.",
+	Spares: "A kind in lower case, and a cluster-scoped owner of a namespaced object: the collector resolves both.",
+	Reasons: []Reason{
+		{"other-namespace", "The owner lives in another namespace, where the collector does not look."},
+		{"wrong-name", "The UID is that of a live object with another name."},
+		{"wrong-kind", "The UID is that of a live object of another kind."},
+		{"unserved-version", "The owner lives, but the reference names an API version that is not served."},
+		{"namespaced-owner", "A cluster-scoped object names a namespaced owner."},
+		{"cycle", "The object owns itself, directly or through others."},
+	},
+	Run: func(p *Pass) {
+		cycles := p.Cycles()
+		var cut []*graph.Object
+		for o := range p.Subjects() {
+			owners, invalid := p.faultyOwners(o, graph.OwnerState.Invalid)
+			switch {
+			case len(invalid) > 0:
+				p.Report(o, invalidReference(o, owners, invalid))
+			case cycles[o] != nil:
+				p.Report(o, p.cyclic(o, cycles))
+			case hasState(owners, graph.Unseen):
+				cut = append(cut, o)
+			}
+		}
+		p.doubtDescendants(cut)
+	},
+}
+
+// doubtDescendants marks whatever descends from an object with an unseen owner, as a cycle may close through that.
+func (p *Pass) doubtDescendants(queue []*graph.Object) {
+	for len(queue) > 0 {
+		o := queue[0]
+		queue = queue[1:]
+		for _, dependent := range p.Dependents(o) {
+			if !p.outcome.Undecided(p.check.Name, dependent) {
+				p.Unsure(dependent)
+				queue = append(queue, dependent)
+			}
+		}
+	}
+}
+
+func invalidReference(o *graph.Object, owners []graph.Owner, invalid []int) report.Finding {
+	index := invalid[0]
+	owner := owners[index]
+	finding := report.Finding{Severity: report.Warning, Collector: collectorOn(owners)}
+	if collectable(owners) && !hasState(owners, graph.Live) {
+		finding.Severity = report.Error // It is about to be deleted while its owner lives.
+	}
+	for _, i := range invalid {
+		evidence := fmt.Sprintf("The reference names %s %s %s, with UID %s.", owners[i].APIVersion, owners[i].Kind, owners[i].Name, owners[i].UID)
+		if holder := owners[i].Object; holder != nil {
+			evidence += fmt.Sprintf(" That UID belongs to %s, served at %s.", holder, holder.Resource.APIVersion())
+		}
+		finding.Evidence = append(finding.Evidence, evidence)
+		finding.Related = append(finding.Related, refs(owners[i].Object)...)
+	}
+	finding.Reason, finding.Message = misreading(owner)
+	if owner.State == graph.OtherNamespace || owner.State == graph.NamespacedOwner || o.Namespace == "" && owner.Object.Namespace != "" {
+		// Removing one reference can free the collector to act on the others, so no dead one is left.
+		finding.Remedy = report.Remedy{
+			Summary: "Ownership cannot reach into a namespace from outside it. Remove the reference, and have the owner clean up with a finalizer.",
+			Command: removeRefs(o, func(i int) bool {
+				return i == index || owners[i].State != graph.Live && owners[i].State != graph.Unseen && owners[i].State != graph.UnservedVersion
+			}),
+		}
+		return finding
+	}
+	operations := []operation{op("test", refPath(index, "uid"), owner.UID)}
+	for _, field := range [][3]string{
+		{"apiVersion", owner.APIVersion, owner.Object.Resource.APIVersion()},
+		{"kind", owner.Kind, owner.Object.Resource.Kind},
+		{"name", owner.Name, owner.Object.Name},
+	} {
+		if name, have, want := field[0], field[1], field[2]; have != want {
+			operations = append(operations, op("replace", refPath(index, name), want))
+		}
+	}
+	finding.Remedy = report.Remedy{Summary: "Correct the reference, and whatever wrote it.", Command: patch(o, operations...)}
+	return finding
+}
+
+func misreading(owner graph.Owner) (reason, message string) {
+	switch owner.State {
+	case graph.OtherNamespace:
+		return "other-namespace", fmt.Sprintf("Its owner, %s, is in another namespace, so the collector takes it for gone.", owner.Object)
+	case graph.WrongName:
+		return "wrong-name", fmt.Sprintf("Its reference names %s %s, but has the UID of %s.", owner.Kind, owner.Name, brief(owner.Object))
+	case graph.WrongKind:
+		return "wrong-kind", fmt.Sprintf("Its reference names the kind %s, but has the UID of %s.", owner.GroupKind(), brief(owner.Object))
+	case graph.UnservedVersion:
+		return "unserved-version", fmt.Sprintf("Its owner, %s, lives, but the reference says %s, which is not served.", brief(owner.Object), owner.APIVersion)
+	default:
+		return "namespaced-owner", fmt.Sprintf("It is cluster-scoped, so it cannot be owned by %s %s, which is namespaced.", owner.Kind, owner.Name)
+	}
+}
+
+func (p *Pass) cyclic(o *graph.Object, cycles map[*graph.Object]*graph.Cycle) report.Finding {
+	cycle := cycles[o]
+	index := slices.IndexFunc(o.Owners, func(ref graph.OwnerRef) bool {
+		owner := p.Resolve(o, ref)
+		return owner.State == graph.Live && cycles[owner.Object] == cycle
+	})
+	owner := p.Resolve(o, o.Owners[index]).Object
+	finding := report.Finding{
+		Reason: "cycle", Severity: report.Warning,
+		Message:   "It names itself as its owner.",
+		Evidence:  []string{"The cycle holds " + sample(cycle.Members) + "."},
+		Collector: "Nothing: each member keeps the next alive. A foreground deletion of one can deadlock.",
+		Remedy: report.Remedy{
+			Summary: "Remove one reference of the cycle: the one that points from the parent to its child.",
+			Command: removeRefs(o, func(i int) bool { return i == index }),
+		},
+	}
+	if owner != o {
+		finding.Message = fmt.Sprintf("It is owned by %s, which it owns in turn.", brief(owner))
+		finding.Related = refs(owner)
+	}
+	return finding
+}

@@ -1,0 +1,121 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"auditor/audit/internal/graph"
+	"auditor/audit/internal/known"
+	"auditor/report"
+)
+
+// trace is a mark that only a controller puts on what it makes.
+type trace struct {
+	kind, maker schema.GroupKind
+	// label is "key" or "key=value". Either it or annotation is set.
+	label, annotation string
+	// also is a further condition, where people are known to copy the mark by hand.
+	also func(*graph.Object) bool
+}
+
+var traces = []trace{
+	{kind: graph.ReplicaSet, maker: graph.Deployment, label: "pod-template-hash", also: func(o *graph.Object) bool {
+		return o.Annotations.Has("deployment.kubernetes.io/revision") || strings.HasSuffix(o.Name, "-"+o.Labels.Get("pod-template-hash"))
+	}},
+	{kind: graph.Pod, maker: graph.ReplicaSet, label: "pod-template-hash", also: func(o *graph.Object) bool {
+		return o.Generated || strings.Contains(o.Name, "-"+o.Labels.Get("pod-template-hash")+"-")
+	}},
+	{kind: graph.Pod, maker: graph.Job, label: "batch.kubernetes.io/controller-uid"},
+	{kind: graph.Pod, maker: graph.Job, label: "controller-uid", also: func(o *graph.Object) bool { return o.Labels.Has("job-name") }},
+	{kind: graph.Pod, maker: graph.StatefulSet, label: "statefulset.kubernetes.io/pod-name", also: func(o *graph.Object) bool {
+		return o.Labels.Get("statefulset.kubernetes.io/pod-name") == o.Name
+	}},
+	{kind: graph.Pod, maker: graph.DaemonSet, label: "pod-template-generation", also: func(o *graph.Object) bool { return o.Labels.Has("controller-revision-hash") }},
+	{kind: graph.ControllerRevision, maker: graph.StatefulSet, label: "controller.kubernetes.io/hash"},
+	{kind: graph.ControllerRevision, maker: graph.DaemonSet, label: "controller-revision-hash"},
+	{kind: graph.Job, maker: graph.CronJob, annotation: "batch.kubernetes.io/cronjob-scheduled-timestamp"},
+	{kind: graph.EndpointSlice, maker: graph.Service, label: "endpointslice.kubernetes.io/managed-by=endpointslice-controller.k8s.io"},
+	{kind: graph.Endpoints, maker: graph.Service, label: "endpoints.kubernetes.io/managed-by=endpoint-controller"},
+}
+
+func traceOn(o *graph.Object) *trace {
+	for i := range traces {
+		t := &traces[i]
+		if t.kind != o.Resource.GroupKind {
+			continue
+		}
+		key, want, valued := strings.Cut(t.label, "=")
+		value, labelled := o.Labels.Lookup(key)
+		if (labelled && (!valued || value == want) || o.Annotations.Has(t.annotation)) && (t.also == nil || t.also(o)) {
+			return t
+		}
+	}
+	return nil
+}
+
+var orphan = &Check{
+	Name: "orphan",
+	Doc:  "An object that only a controller makes has no controller.",
+	Spares: "Bare Pods and anything else without a controller's marks, and objects that a live controller is about to adopt, " +
+		"as after a restore.",
+	Reasons: []Reason{{"no-controller", "It has the marks of a Deployment, ReplicaSet, StatefulSet, DaemonSet, Job, CronJob or Service, and none controls it."}},
+	Run: func(p *Pass) {
+		for o := range p.Subjects(graph.ReplicaSet, graph.Pod, graph.ControllerRevision, graph.Job, graph.EndpointSlice, graph.Endpoints) {
+			if _, controlled := o.Controller(); controlled {
+				continue
+			}
+			t := traceOn(o)
+			if t != nil && known.LookAlikes.Match(o) == nil && p.Holds(o, p.hasMaker(o, t), graph.No) {
+				p.Report(o, p.orphaned(o, t))
+			}
+		}
+	},
+}
+
+// hasMaker says whether a live controller owns the object in all but name, or will adopt it.
+func (p *Pass) hasMaker(o *graph.Object, t *trace) graph.Answer {
+	if slices.ContainsFunc(o.Owners, func(ref graph.OwnerRef) bool { return ref.GroupKind() == t.maker }) {
+		return graph.Yes // Whether that reference holds is for the owner checks.
+	}
+	switch {
+	case t.kind == graph.Endpoints:
+		return p.Exists(graph.Service, o.Namespace, o.Name, o)
+	case t.kind == graph.EndpointSlice:
+		return p.Exists(graph.Service, o.Namespace, o.Labels.Get("kubernetes.io/service-name"), o)
+	case t.maker == graph.CronJob: // A CronJob never adopts.
+		return graph.No
+	case t.maker == graph.Job && p.ByUID(o.Labels.Get(t.label)) != nil:
+		return graph.Yes
+	case t.maker != graph.Job && p.Adopter(t.maker, o) != nil:
+		return graph.Yes
+	}
+	if current := p.Current(t.maker, o.Namespace, "", o); !current || t.maker != graph.Job && !p.Bodies(t.maker, o.Namespace) {
+		return graph.Unknown
+	}
+	return graph.No
+}
+
+func (p *Pass) orphaned(o *graph.Object, t *trace) report.Finding {
+	mark := "the annotation " + t.annotation
+	if key, _, _ := strings.Cut(t.label, "="); key != "" {
+		mark = fmt.Sprintf("the label %s=%s", key, o.Labels.Get(key))
+	}
+	finding := report.Finding{
+		Reason: "no-controller", Severity: report.Warning,
+		Message:   fmt.Sprintf("It was made by a %s, but none controls it now.", t.maker.Kind),
+		Evidence:  []string{fmt.Sprintf("It has %s, which a %s's controller sets, and no controller reference. A deletion with --cascade=orphan leaves this.", mark, t.maker.Kind)},
+		Collector: neverCollected,
+		Remedy:    p.removal(o, false, fmt.Sprintf("Otherwise create the %s again.", t.maker.Kind)),
+	}
+	if len(o.Owners) > 0 {
+		finding.Collector = "Nothing while its other owners live."
+	}
+	if dependents := p.Dependents(o); len(dependents) > 0 {
+		finding.Evidence = append(finding.Evidence, "It still owns "+sample(dependents)+".")
+		finding.Related = refs(dependents...)
+	}
+	return finding
+}

@@ -1,0 +1,149 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+
+	"auditor/audit/internal/graph"
+	"auditor/report"
+)
+
+func (n *overlaps) judgeServices() {
+	isBatch := func(o *graph.Object) bool { return o.Is(graph.Job, graph.CronJob) }
+	batch := graph.NewPodIndex(slices.DeleteFunc(slices.Clone(n.workloads), func(o *graph.Object) bool { return !isBatch(o) }))
+	for _, service := range n.byKind[graph.Service] {
+		detail := graph.DetailOf[graph.Selecting](service)
+		backends := slices.DeleteFunc(endpointsOf(n.all, detail), isBatch)
+		for _, backend := range backends {
+			if slices.ContainsFunc(n.catches[backend], func(other *graph.Object) bool { return serves(detail, other) }) {
+				note(n.harmed, backend, service)
+			}
+		}
+		if jobs := endpointsOf(batch, detail); len(jobs) > 0 && len(backends) > 0 {
+			n.Report(service, report.Finding{
+				Reason: "service-selects-batch", Severity: report.Warning,
+				Message:   fmt.Sprintf("It sends traffic to the Pods of %s as well as to %s.", some(jobs), some(backends)),
+				Related:   refs(slices.Concat(jobs, backends)...),
+				Evidence:  []string{fmt.Sprintf("It selects %s, which both templates match.", detail.Selector)},
+				Collector: notItsConcern,
+				Remedy:    report.Remedy{Summary: "Change the labels of the batch template, or narrow the Service's selector.", Command: kubectl(service, "edit")},
+			})
+		}
+	}
+}
+
+// endpointsOf returns the first few workloads whose Pods would be a Service's endpoints.
+func endpointsOf(index *graph.PodIndex, service *graph.Selecting) []*graph.Object {
+	var workloads []*graph.Object
+	for o := range index.Matching(service.Selector) {
+		if serves(service, o) {
+			if workloads = append(workloads, o); len(workloads) == maxRelated {
+				break
+			}
+		}
+	}
+	return workloads
+}
+
+// serves reports whether a workload's Pods get a Service's traffic. One that lacks a named target port gets none.
+func serves(service *graph.Selecting, o *graph.Object) bool {
+	workload := graph.DetailOf[graph.Workload](o)
+	return service.Selector.Matches(workload.Template) &&
+		(service.TargetPorts == nil || slices.ContainsFunc(service.TargetPorts, func(name string) bool { return slices.Contains(workload.PortNames, name) }))
+}
+
+func (n *overlaps) judgeAutoscalers() {
+	targets, scalers := map[*graph.Object]*graph.Object{}, map[*graph.Object][]*graph.Object{}
+	for _, autoscaler := range n.byKind[graph.Autoscaler] {
+		for _, use := range autoscaler.Body.Uses {
+			if target := n.Get(use.Kind, use.Namespace, use.Name); target != nil {
+				targets[autoscaler] = target
+				note(scalers, target, autoscaler)
+			}
+		}
+	}
+	for _, autoscaler := range n.byKind[graph.Autoscaler] {
+		target := targets[autoscaler]
+		var rivals []*graph.Object
+		for _, workload := range slices.Concat([]*graph.Object{target}, n.catches[target], n.caughtBy[target]) {
+			rivals = append(rivals, scalers[workload]...)
+		}
+		rivals = slices.DeleteFunc(graph.Sorted(rivals), func(rival *graph.Object) bool { return rival == autoscaler })
+		finding := report.Finding{Collector: notItsConcern, Related: refs(slices.Concat(rivals, []*graph.Object{target}, n.catches[target])...)}
+		switch {
+		case len(rivals) > 0:
+			finding.Reason, finding.Severity = "autoscalers-overlap", report.Error
+			finding.Message = fmt.Sprintf("It covers the same Pods as %s, so neither scales.", sample(rivals))
+			finding.Evidence = []string{fmt.Sprintf("It scales %s. Kubernetes stops an autoscaler whose Pods another also selects (AmbiguousSelector).", brief(target))}
+			finding.Remedy = report.Remedy{Summary: "Keep one autoscaler for a workload, and give the workloads selectors that do not overlap.", Command: kubectl(autoscaler, "describe")}
+		case len(n.catches[target]) > 0:
+			finding.Reason, finding.Severity = "autoscaler-counts-others", report.Warning
+			finding.Message = fmt.Sprintf("It scales %s on metrics that include the Pods of %s.", brief(target), some(n.catches[target]))
+			finding.Evidence = []string{"An autoscaler averages over every Pod that its target's selector matches, whoever owns it."}
+			finding.Remedy = report.Remedy{Summary: "Give the target a selector that matches only its own Pods.", Command: kubectl(autoscaler, "describe")}
+		default:
+			continue
+		}
+		note(n.harmed, target, autoscaler)
+		n.Report(autoscaler, finding)
+	}
+}
+
+func (n *overlaps) judgeBudgets() {
+	budgets := n.byKind[graph.DisruptionBudget]
+	if len(budgets) < 2 {
+		return
+	}
+	// An operator's Pods have no template here, and budgets are often written for those.
+	covered := slices.Clone(n.workloads)
+	for _, pod := range n.Resource(graph.Pod).In(n.namespace) {
+		if !madeByWorkload(pod) && pod.Deletion == nil {
+			covered = append(covered, pod)
+		}
+	}
+	index := graph.NewPodIndex(covered)
+	// clashes holds, for each budget, a workload that it shares and the budget that it shares it with.
+	first, clashes := map[*graph.Object]*graph.Object{}, map[*graph.Object][2]*graph.Object{}
+	bySelector := map[string]*graph.Object{}
+	for _, budget := range budgets {
+		selector := graph.DetailOf[graph.Selecting](budget).Selector
+		if selector == nil {
+			continue
+		}
+		repeated := bySelector[selector.String()] != nil
+		bySelector[selector.String()] = budget
+		for workload := range index.Matching(selector) {
+			rival := first[workload]
+			if rival == nil {
+				first[workload] = budget
+				continue
+			}
+			clashes[budget], clashes[rival] = [2]*graph.Object{workload, rival}, [2]*graph.Object{workload, budget}
+			if repeated { // The rest of its matches have been through this already.
+				break
+			}
+		}
+	}
+	for _, budget := range budgets {
+		if clash, found := clashes[budget]; found {
+			n.Report(budget, doubleBudget(budget, clash[0], clash[1]))
+		} else {
+			n.Knows(budget, n.Sees(graph.Pod, n.namespace))
+		}
+	}
+}
+
+func doubleBudget(budget, workload, rival *graph.Object) report.Finding {
+	selects := "Its selector is empty, which matches every Pod of the namespace."
+	if selector := graph.DetailOf[graph.Selecting](budget).Selector; !selector.Empty() {
+		selects = fmt.Sprintf("It selects %s.", selector)
+	}
+	return report.Finding{
+		Reason: "budgets-overlap", Severity: report.Error,
+		Message:   fmt.Sprintf("It and %s both cover %s, which therefore cannot be evicted.", brief(rival), brief(workload)),
+		Related:   refs(rival, workload),
+		Evidence:  []string{selects, "The eviction API refuses a Pod that has two budgets, so node drains hang."},
+		Collector: notItsConcern,
+		Remedy:    report.Remedy{Summary: "Narrow one of the selectors, or delete one of the budgets.", Command: kubectl(budget, "edit")},
+	}
+}

@@ -1,0 +1,158 @@
+package check
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"auditor/audit/internal/graph"
+	"auditor/audit/internal/known"
+	"auditor/report"
+)
+
+var selecting = []schema.GroupKind{graph.Service, graph.Autoscaler, graph.DisruptionBudget}
+
+var selectorOverlap = &Check{
+	Name: "selector-overlap",
+	Doc:  "A selector catches the Pods of a workload that it was not meant for.",
+	Spares: "One Service over several Deployments, as for a canary; headless twins; NetworkPolicies, which add up; " +
+		"and a workload's own ReplicaSets and Jobs.",
+	Reasons: []Reason{
+		{"identical-selectors", "Two workloads each select the other's Pods."},
+		{"selects-other-workload", "A workload's selector also matches another's template."},
+		{"service-selects-batch", "A Service over a long-running workload also sends traffic to a Job's Pods."},
+		{"autoscalers-overlap", "Two autoscalers cover the same Pods, which switches both off."},
+		{"autoscaler-counts-others", "An autoscaler's target selects another workload's Pods, which skew its metrics."},
+		{"budgets-overlap", "Pods fall under two disruption budgets, so they cannot be evicted."},
+	},
+	Bodies: slices.Concat([]schema.GroupKind{graph.Deployment, graph.StatefulSet, graph.DaemonSet, graph.CronJob}, selecting),
+	Run: func(p *Pass) {
+		subjects := map[string][]*graph.Object{}
+		for o := range p.Subjects(slices.Concat(graph.Workloads, selecting)...) {
+			if standsAlone(o) {
+				subjects[o.Namespace] = append(subjects[o.Namespace], o)
+			}
+		}
+		for _, namespace := range slices.Sorted(maps.Keys(subjects)) {
+			newOverlaps(p, namespace, subjects[namespace]).judge()
+		}
+	},
+}
+
+// standsAlone leaves out the ReplicaSets and Jobs that repeat their parent's template.
+func standsAlone(o *graph.Object) bool {
+	_, controlled := o.Controller()
+	switch {
+	case o.Is(graph.ReplicaSet, graph.ReplicationController):
+		return !controlled && !o.Labels.Has("pod-template-hash")
+	case o.Is(graph.Job):
+		return !madeByWorkload(o)
+	}
+	return true
+}
+
+// overlaps holds one namespace's workloads, and which catch each other's Pods.
+type overlaps struct {
+	*Pass
+	namespace string
+	byKind    map[schema.GroupKind][]*graph.Object
+	workloads []*graph.Object
+	all       *graph.PodIndex
+	// catches holds the first few workloads whose Pods each one selects, and caughtBy the reverse.
+	catches, caughtBy map[*graph.Object][]*graph.Object
+	// harmed holds the first few Services, autoscalers and budgets that rest on each workload.
+	harmed map[*graph.Object][]*graph.Object
+}
+
+func newOverlaps(p *Pass, namespace string, subjects []*graph.Object) *overlaps {
+	n := &overlaps{
+		Pass: p, namespace: namespace, byKind: map[schema.GroupKind][]*graph.Object{},
+		catches: map[*graph.Object][]*graph.Object{}, caughtBy: map[*graph.Object][]*graph.Object{}, harmed: map[*graph.Object][]*graph.Object{},
+	}
+	complete := true
+	for _, kind := range graph.Workloads {
+		complete = p.Listed(kind, namespace) && complete
+	}
+	for _, o := range subjects {
+		complete = p.Body(o) && complete
+		if workload := graph.DetailOf[graph.Workload](o); workload != nil && workload.Finished.IsZero() {
+			n.workloads = append(n.workloads, o)
+		} else if o.Body != nil {
+			n.byKind[o.Resource.GroupKind] = append(n.byKind[o.Resource.GroupKind], o)
+		}
+	}
+	for _, o := range subjects {
+		if !complete { // What was seen to overlap does; the rest may have.
+			p.outcome.undecided[verdictKey{p.check.Name, o}] = true
+		}
+	}
+	n.all = graph.NewPodIndex(n.workloads)
+	return n
+}
+
+func (n *overlaps) judge() {
+	for _, o := range n.workloads {
+		for other := range n.all.Matching(graph.DetailOf[graph.Workload](o).Selector) {
+			if other == o {
+				continue
+			}
+			if !note(n.catches, o, other) {
+				break
+			}
+			note(n.caughtBy, other, o)
+		}
+	}
+	n.judgeServices()
+	n.judgeAutoscalers()
+	n.judgeBudgets()
+	for _, o := range n.workloads {
+		if len(n.catches[o]) > 0 && known.Platform.Match(o) == nil {
+			n.Report(o, n.overlapping(o))
+		}
+	}
+}
+
+// note adds to a list unless that is full, so that a namespace of identical workloads costs no more than any other.
+func note(lists map[*graph.Object][]*graph.Object, key, o *graph.Object) bool {
+	if len(lists[key]) == maxRelated {
+		return false
+	}
+	lists[key] = append(lists[key], o)
+	return true
+}
+
+func (n *overlaps) overlapping(o *graph.Object) report.Finding {
+	workload, others := graph.DetailOf[graph.Workload](o), n.catches[o]
+	finding := report.Finding{
+		Reason: "selects-other-workload", Severity: report.Info,
+		Message:   fmt.Sprintf("Its selector also matches the Pods of %s.", some(others)),
+		Related:   refs(slices.Concat(others, n.harmed[o])...),
+		Evidence:  []string{fmt.Sprintf("It selects %s. Whatever lists its Pods by label, to wait for them, count them or read their logs, gets the others too.", workload.Selector)},
+		Collector: "Nothing: Pods are collected by owner reference, not by label, so each workload's go with it alone.",
+		Remedy: report.Remedy{
+			Summary: "Add a label that tells them apart to its selector and template. A selector cannot be edited, so the workload must be replaced.",
+			Command: shell("kubectl", "get", "pods", "-n", o.Namespace, "--selector="+workload.Selector.String(), "--show-labels"),
+		},
+	}
+	if slices.ContainsFunc(others, func(other *graph.Object) bool {
+		theirs := graph.DetailOf[graph.Workload](other).Selector
+		return theirs != nil && theirs.Matches(workload.Template)
+	}) {
+		finding.Reason, finding.Severity = "identical-selectors", report.Warning
+	}
+	if harmed := n.harmed[o]; len(harmed) > 0 {
+		finding.Severity = report.Warning
+		finding.Evidence = append(finding.Evidence, "That affects "+some(harmed)+".")
+	}
+	return finding
+}
+
+// some is [sample] for a list that [note] may have cut short.
+func some(objects []*graph.Object) string {
+	if len(objects) == maxRelated {
+		return brief(objects[0]) + ", " + brief(objects[1]) + " and many more"
+	}
+	return sample(objects)
+}

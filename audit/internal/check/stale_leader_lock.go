@@ -1,0 +1,204 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"auditor/audit/internal/graph"
+	"auditor/audit/internal/known"
+	"auditor/audit/internal/lock"
+	"auditor/report"
+)
+
+// StaleLeaderLock is the check's name.
+const StaleLeaderLock = "stale-leader-lock"
+
+// The reasons of stale-leader-lock that mean a dead lock, which the pruner reads too.
+const (
+	LockExpired  = "expired"
+	LockReleased = "released"
+	LockNodeGone = "node-gone"
+)
+
+var staleLeaderLock = &Check{
+	Name: StaleLeaderLock,
+	Doc:  "A leader-election lock has outlived its holder.",
+	Spares: "Locks with a live owner; records that lack a renewal time or a duration, which are mutexes or heartbeats; " +
+		"locks that also carry data, addresses or a product's state; and the Lease of a Node that exists.",
+	Reasons: []Reason{
+		{LockExpired, "A Lease, or a ConfigMap or Endpoints lock, ran out more than --lock-stale-after ago."},
+		{LockReleased, "Its holder gave it up that long ago, and nobody has taken it."},
+		{LockNodeGone, "A node's Lease has run out, and there is no such Node."},
+		{"holder-stalled", "It has run out, yet the Pod that holds it still exists."},
+		{"holder-finished", "The Pod that holds it has finished. A leader-for-life lock then blocks every successor."},
+		{"holder-gone", "A Spring Cloud lock, which has no times, names only Pods that do not exist."},
+	},
+	Bodies: []schema.GroupKind{graph.Lease},
+	Run: func(p *Pass) {
+		renewing := p.renewingHolders()
+		for o := range p.Subjects(graph.Lease, graph.ConfigMap, graph.Endpoints) {
+			switch {
+			case o.Is(graph.Lease) || o.Annotations.Has(graph.LeaderAnnotation):
+				p.judgeTimedLock(o, renewing)
+			case o.Is(graph.ConfigMap) && len(o.Owners) == 1 && o.Owners[0].GroupKind() == graph.Pod:
+				p.judgeLockForLife(o)
+			case o.Is(graph.ConfigMap) && springLock(o):
+				p.judgeSpringLock(o)
+			}
+		}
+	},
+}
+
+func (p *Pass) stale(record *graph.Lock) bool {
+	return record != nil && record.Timed() && p.Now.Sub(record.Renewed.Add(record.Duration)) > p.LockStaleAfter
+}
+
+// renewingHolders returns the names of the holders that keep some lock alive, and so are not stalled.
+func (p *Pass) renewingHolders() map[string]bool {
+	holders := map[string]bool{}
+	for o := range p.Each(graph.Lease, graph.ConfigMap, graph.Endpoints) {
+		if record := lock.Of(o); record != nil && record.Timed() && !p.stale(record) {
+			holders[lock.HolderName(record.Holder)] = true
+		}
+	}
+	return holders
+}
+
+func (p *Pass) judgeTimedLock(o *graph.Object, renewing map[string]bool) {
+	// A lock with an owner is the owner's business, or once that is gone, dangling-owner's.
+	if len(o.Owners) > 0 && o.Owners[0].GroupKind() != graph.Pod || o.Is(graph.Lease) && !p.Knows(o, p.Body(o)) {
+		return
+	}
+	record := lock.Of(o)
+	if !p.stale(record) || !p.Holds(o, lock.Empty(p.View, o), graph.Yes) {
+		return
+	}
+	finding := report.Finding{
+		Severity: report.Info, Collector: neverCollected,
+		Evidence: []string{fmt.Sprintf("It was last renewed at %s, for %s.", stamp(record.Renewed), record.Duration)},
+		Remedy:   report.Remedy{Summary: "Delete it. A candidate that returns simply creates it again.", Command: kubectl(o, "delete")},
+	}
+	holder := p.holderPod(o, record)
+	switch {
+	case o.Is(graph.Lease) && o.Namespace == lock.NodeLeases:
+		if !p.Holds(o, p.Exists(graph.Node, "", o.Name, o), graph.No) {
+			return
+		}
+		finding.Reason, finding.Message = LockNodeGone, fmt.Sprintf("It is the heartbeat of Node %s, which no longer exists.", o.Name)
+	case holder != nil && !renewing[holder.Name]:
+		if !p.Knows(o, p.Body(holder)) {
+			return
+		}
+		heldByPod(&finding, holder)
+	case len(o.Owners) > 0:
+		return
+	case record.Holder == "":
+		finding.Reason, finding.Message = LockReleased, "Its holder released it, and nobody has taken it since."
+	default:
+		finding.Reason, finding.Message = LockExpired, fmt.Sprintf("Its holder, %s, stopped renewing it, and nobody has taken it since.", record.Holder)
+	}
+	p.Report(o, finding)
+}
+
+// holderPod returns the Pod that holds a lock. One in another namespace counts only if its name cannot be a coincidence.
+func (p *Pass) holderPod(o *graph.Object, record *graph.Lock) *graph.Object {
+	var distant *graph.Object
+	for _, pod := range lock.Holders(p.Snapshot, record) {
+		if pod.Namespace == o.Namespace {
+			return pod
+		}
+		if pod.Generated && !pod.Labels.Has("statefulset.kubernetes.io/pod-name") {
+			distant = pod
+		}
+	}
+	return distant
+}
+
+func heldByPod(finding *report.Finding, holder *graph.Object) {
+	finding.Severity, finding.Related = report.Warning, refs(holder)
+	if pod := graph.DetailOf[graph.PodDetail](holder); pod.Finished() {
+		finding.Reason, finding.Message = "holder-finished", fmt.Sprintf("It is held by %s, which has finished, and nobody has taken it over.", holder)
+		finding.Evidence = append(finding.Evidence, podState(holder))
+		finding.Remedy = report.Remedy{Summary: "Find out why no successor runs. Deleting the finished Pod is safe.", Command: kubectl(holder, "delete")}
+		return
+	}
+	finding.Reason, finding.Message = "holder-stalled", fmt.Sprintf("Its holder, %s, still exists but has stopped renewing it.", holder)
+	finding.Remedy = report.Remedy{
+		Summary: "The controller in that Pod is probably doing no work. Read its log and restart it; leave the lock alone.",
+		Command: kubectl(holder, "logs", "--all-containers", "--tail=50"),
+	}
+}
+
+func podState(o *graph.Object) string {
+	pod := graph.DetailOf[graph.PodDetail](o)
+	switch {
+	case !pod.Finished() && o.Deletion != nil:
+		return fmt.Sprintf("The Pod has been Terminating since %s.", stamp(o.Deletion.Since))
+	case pod.Reason != "":
+		return fmt.Sprintf("The Pod's phase is %s (%s).", pod.Phase, pod.Reason)
+	}
+	return fmt.Sprintf("The Pod's phase is %s.", pod.Phase)
+}
+
+// judgeLockForLife judges an empty ConfigMap that one Pod owns. It is never renewed: it goes when the Pod does.
+func (p *Pass) judgeLockForLife(o *graph.Object) {
+	owner := p.Resolve(o, o.Owners[0])
+	if !p.Knows(o, owner.State != graph.Unseen) || owner.State != graph.Live || !p.Knows(o, p.Body(owner.Object)) {
+		return
+	}
+	holder, reason := owner.Object, "holder-finished"
+	if !graph.DetailOf[graph.PodDetail](holder).Finished() {
+		if reason = "holder-stalled"; holder.Deletion == nil || p.Now.Sub(holder.Deletion.Since) <= p.LockStaleAfter {
+			return
+		}
+	}
+	if !p.Holds(o, lock.Empty(p.View, o), graph.Yes) {
+		return
+	}
+	p.explain(holder)
+	finding := report.Finding{
+		Reason: reason, Severity: report.Error, Related: refs(holder),
+		Message:   fmt.Sprintf("It is a leader-for-life lock held by %s, which no longer runs, so no successor can lead.", brief(holder)),
+		Evidence:  []string{"It is empty, and that Pod is its only owner.", podState(holder)},
+		Collector: "Nothing while the Pod exists. Once the Pod is deleted, the collector removes the lock.",
+		Remedy:    report.Remedy{Summary: "Delete the finished Pod, which frees the lock.", Command: kubectl(holder, "delete")},
+	}
+	if holder.Deletion != nil {
+		finding.Remedy = report.Remedy{Summary: "Find out why the Pod's deletion does not finish.", Command: explainCommand(holder)}
+	}
+	p.Report(o, finding)
+}
+
+func springLock(o *graph.Object) bool {
+	return o.Labels.Get("provider") == "spring-cloud-kubernetes" && o.Labels.Get("kind") == "leaders"
+}
+
+func (p *Pass) judgeSpringLock(o *graph.Object) {
+	p.explain(o) // Live or not, it is a lock, and nothing refers to one.
+	if known.LookAlikes.Match(o) != nil || !p.Knows(o, p.Body(o)) {
+		return
+	}
+	var holders []string
+	for _, entry := range graph.DetailOf[graph.Content](o).Values {
+		if strings.HasPrefix(entry.Key, graph.SpringLeaderPrefix) {
+			if !p.Holds(o, p.Exists(graph.Pod, o.Namespace, entry.Value, o), graph.No) {
+				return
+			}
+			holders = append(holders, entry.Value)
+		}
+	}
+	if len(holders) == 0 {
+		return
+	}
+	slices.Sort(holders)
+	p.Report(o, report.Finding{
+		Reason: "holder-gone", Severity: report.Info,
+		Message:   "It is a Spring Cloud lock whose every leader is a Pod that no longer exists.",
+		Evidence:  []string{"It names " + joinWords(slices.Compact(holders)) + ". It has no times, so its age is unknown."},
+		Collector: neverCollected,
+		Remedy:    report.Remedy{Summary: "Several applications may share it. Delete it only if none of them will return.", Command: kubectl(o, "describe")},
+	})
+}

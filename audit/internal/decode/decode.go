@@ -1,0 +1,116 @@
+// Package decode reduces Kubernetes objects, in any encoding, to compact records.
+// No Secret value, and no annotation value that a check does not read, gets past it.
+package decode
+
+import (
+	"encoding/json"
+	"fmt"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"auditor/audit/internal/graph"
+)
+
+// Decoder makes records that share their repeated parts. It is not safe for concurrent use.
+type Decoder struct {
+	shared  interner
+	scratch []byte
+	record  record
+}
+
+// HasProtobuf reports whether [Decoder.Protobuf] can read the body of a kind at a version.
+func HasProtobuf(r *graph.Resource, version string) bool {
+	reader, typed := typedKinds[r.GroupKind]
+	return typed && reader.version == version
+}
+
+// Metadata decodes a PartialObjectMetadata from protobuf.
+func (d *Decoder) Metadata(r *graph.Resource, data []byte) (*graph.Object, error) {
+	return d.protobuf(r, metadataOnly, data)
+}
+
+// Protobuf decodes a whole object of a kind for which [HasProtobuf] holds.
+func (d *Decoder) Protobuf(r *graph.Resource, data []byte) (*graph.Object, error) {
+	return d.protobuf(r, typedKinds[r.GroupKind], data)
+}
+
+func (d *Decoder) protobuf(r *graph.Resource, reader typedKind, data []byte) (*graph.Object, error) {
+	var err error
+	if d.scratch, err = reader.filter().Append(d.scratch[:0], data); err != nil {
+		return nil, err
+	}
+	object := reader.blank()
+	if err := object.Unmarshal(d.scratch); err != nil {
+		return nil, err
+	}
+	if metaOf(object).DeletionTimestamp != nil { // Only now are managedFields needed.
+		object = reader.blank()
+		if err := object.Unmarshal(data); err != nil {
+			return nil, err
+		}
+	}
+	d.begin(r, metaOf(object))
+	if reader.reduce != nil {
+		reader.reduce(&d.record, object)
+	}
+	return d.finish(reader.reduce != nil), nil
+}
+
+// JSON decodes a whole object that is encoded at the given version.
+func (d *Decoder) JSON(r *graph.Resource, version string, data []byte) (*graph.Object, error) {
+	reader, typed := typedKinds[r.GroupKind]
+	if !typed {
+		var content map[string]any
+		if err := json.Unmarshal(data, &content); err != nil {
+			return nil, describe(err)
+		}
+		return d.Unstructured(r, version, content)
+	}
+	object := reader.blank()
+	if err := json.Unmarshal(data, object); err != nil {
+		return nil, describe(err)
+	}
+	d.begin(r, metaOf(object))
+	reader.reduce(&d.record, object)
+	if reader.version != version && r.Speaks() { // Its references may be in fields that our version lacks.
+		var content map[string]any
+		if err := json.Unmarshal(data, &content); err != nil {
+			return nil, describe(err)
+		}
+		d.record.mentionBody(content)
+	}
+	return d.finish(true), nil
+}
+
+// Unstructured decodes a whole object as the dynamic client gives it.
+func (d *Decoder) Unstructured(r *graph.Resource, version string, content map[string]any) (*graph.Object, error) {
+	if _, typed := typedKinds[r.GroupKind]; typed {
+		data, err := json.Marshal(content)
+		if err != nil {
+			return nil, err
+		}
+		return d.JSON(r, version, data)
+	}
+	var metadata metav1.ObjectMeta
+	if err := convert(content["metadata"], &metadata); err != nil {
+		return nil, fmt.Errorf("metadata: %w", err)
+	}
+	d.begin(r, &metadata)
+	if reduce, known := customKinds[r.GroupKind]; known {
+		if err := reduce(&d.record, content); err != nil {
+			return nil, err
+		}
+	} else if r.Speaks() {
+		d.record.mentionBody(content)
+	}
+	return d.finish(true), nil
+}
+
+// convert reads part of an unstructured object into a struct.
+func convert[T any](from any, to *T) error {
+	data, err := json.Marshal(from)
+	if err != nil {
+		return err
+	}
+	return describe(json.Unmarshal(data, to))
+}

@@ -1,0 +1,82 @@
+package decode
+
+import (
+	"hash/maphash"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+
+	"auditor/audit/internal/graph"
+)
+
+// interner lets records share equal parts, as the Pods of one ReplicaSet do. Lists come sorted by name, so
+// siblings are close together and small caches find most of them.
+type interner struct {
+	texts      cache[string]
+	pairLists  listCache[graph.Pair]
+	ownerLists listCache[graph.OwnerRef]
+	useLists   listCache[graph.Use]
+	tokenLists listCache[graph.Token]
+}
+
+const cacheSize = 1024
+
+var seed = maphash.MakeSeed()
+
+type cache[T any] [cacheSize]T
+
+type listCache[T comparable] cache[[]T]
+
+// slot returns where an equal list would be cached, and whether one is.
+func (c *listCache[T]) slot(list []T) (*[]T, bool) {
+	var hash uint64
+	for _, item := range list {
+		hash = hash*31 + maphash.Comparable(seed, item)
+	}
+	slot := &c[hash%cacheSize]
+	return slot, slices.Equal(*slot, list)
+}
+
+// share returns an equal list that the caller does not own.
+func (c *listCache[T]) share(list []T) []T {
+	if len(list) == 0 {
+		return nil
+	}
+	slot, cached := c.slot(list)
+	if !cached {
+		*slot = slices.Clone(list)
+	}
+	return *slot
+}
+
+func (i *interner) text(s string) string {
+	slot := &i.texts[maphash.String(seed, s)%cacheSize]
+	if *slot != s {
+		*slot = s
+	}
+	return *slot
+}
+
+func (i *interner) pairs(values map[string]string) graph.Pairs {
+	pairs := graph.PairsOf(values)
+	for n, pair := range pairs {
+		pairs[n] = graph.Pair{Key: i.text(pair.Key), Value: i.text(pair.Value)}
+	}
+	return i.pairLists.share(pairs)
+}
+
+func (i *interner) owners(refs []metav1.OwnerReference) []graph.OwnerRef {
+	owners := make([]graph.OwnerRef, 0, 2)
+	for _, ref := range refs {
+		owners = append(owners, graph.OwnerRef{
+			APIVersion: i.text(ref.APIVersion), Kind: i.text(ref.Kind), Name: ref.Name, UID: string(ref.UID),
+			Controller: ptr.Deref(ref.Controller, false), Blocking: ptr.Deref(ref.BlockOwnerDeletion, false),
+		})
+	}
+	return i.ownerLists.share(owners)
+}
+
+func (i *interner) uses(uses []graph.Use) []graph.Use { return i.useLists.share(uses) }
+
+func (i *interner) tokens(tokens []graph.Token) []graph.Token { return i.tokenLists.share(tokens) }

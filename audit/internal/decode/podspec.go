@@ -1,0 +1,121 @@
+package decode
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
+
+	"auditor/audit/internal/graph"
+)
+
+// podSpec notes everything that a Pod needs. The volumes named in replaced are overridden by claim templates.
+func (r *record) podSpec(spec *corev1.PodSpec, replaced []string) {
+	account := spec.ServiceAccountName
+	if account == "" {
+		account = spec.DeprecatedServiceAccount
+	}
+	r.use(graph.ServiceAccount, account, "serviceAccountName", true)
+	r.use(graph.Service, spec.Subdomain, "subdomain", false)
+	r.useIn(graph.PriorityClass, "", spec.PriorityClassName, "priorityClassName", true)
+	r.useIn(graph.RuntimeClass, "", ptr.Deref(spec.RuntimeClassName, ""), "runtimeClassName", true)
+	for _, pull := range spec.ImagePullSecrets {
+		r.use(graph.Secret, pull.Name, "imagePullSecrets", false) // The kubelet only warns if one is missing.
+	}
+	for i := range spec.Volumes {
+		if !slices.Contains(replaced, spec.Volumes[i].Name) {
+			r.podVolume(&spec.Volumes[i].VolumeSource)
+		}
+	}
+	for i := range spec.InitContainers {
+		r.container(&spec.InitContainers[i])
+	}
+	for i := range spec.Containers {
+		r.container(&spec.Containers[i])
+	}
+	for i := range spec.EphemeralContainers {
+		r.container((*corev1.Container)(&spec.EphemeralContainers[i].EphemeralContainerCommon))
+	}
+}
+
+func (r *record) container(c *corev1.Container) {
+	r.mention(c.Command...)
+	r.mention(c.Args...)
+	for _, source := range c.EnvFrom {
+		if ref := source.ConfigMapRef; ref != nil {
+			r.use(graph.ConfigMap, ref.Name, "envFrom", required(ref.Optional))
+		}
+		if ref := source.SecretRef; ref != nil {
+			r.use(graph.Secret, ref.Name, "envFrom", required(ref.Optional))
+		}
+	}
+	for _, variable := range c.Env {
+		r.mention(variable.Value)
+		if variable.ValueFrom == nil {
+			continue
+		}
+		if ref := variable.ValueFrom.ConfigMapKeyRef; ref != nil {
+			r.use(graph.ConfigMap, ref.Name, "env", required(ref.Optional))
+		}
+		if ref := variable.ValueFrom.SecretKeyRef; ref != nil {
+			r.use(graph.Secret, ref.Name, "env", required(ref.Optional))
+		}
+	}
+}
+
+func (r *record) podVolume(v *corev1.VolumeSource) {
+	switch {
+	case v.ConfigMap != nil:
+		r.use(graph.ConfigMap, v.ConfigMap.Name, "volume", required(v.ConfigMap.Optional))
+	case v.Secret != nil:
+		r.use(graph.Secret, v.Secret.SecretName, "volume", required(v.Secret.Optional))
+	case v.PersistentVolumeClaim != nil:
+		r.use(graph.Claim, v.PersistentVolumeClaim.ClaimName, "volume", true)
+	case v.Ephemeral != nil && v.Ephemeral.VolumeClaimTemplate != nil:
+		r.claimSpec(&v.Ephemeral.VolumeClaimTemplate.Spec, false)
+	case v.Projected != nil:
+		for _, source := range v.Projected.Sources {
+			if source.ConfigMap != nil {
+				r.use(graph.ConfigMap, source.ConfigMap.Name, "projected volume", required(source.ConfigMap.Optional))
+			}
+			if source.Secret != nil {
+				r.use(graph.Secret, source.Secret.Name, "projected volume", required(source.Secret.Optional))
+			}
+		}
+	case v.AzureFile != nil:
+		r.use(graph.Secret, v.AzureFile.SecretName, "volume credentials", true)
+	default:
+		if ref := driverSecret(v); ref != nil {
+			r.use(graph.Secret, ref.Name, "volume credentials", true)
+		}
+	}
+	if v.CSI != nil {
+		for _, attribute := range v.CSI.VolumeAttributes {
+			r.mention(attribute)
+		}
+	}
+}
+
+func driverSecret(v *corev1.VolumeSource) *corev1.LocalObjectReference {
+	switch {
+	case v.CSI != nil:
+		return v.CSI.NodePublishSecretRef
+	case v.CephFS != nil:
+		return v.CephFS.SecretRef
+	case v.Cinder != nil:
+		return v.Cinder.SecretRef
+	case v.FlexVolume != nil:
+		return v.FlexVolume.SecretRef
+	case v.ISCSI != nil:
+		return v.ISCSI.SecretRef
+	case v.RBD != nil:
+		return v.RBD.SecretRef
+	case v.ScaleIO != nil:
+		return v.ScaleIO.SecretRef
+	case v.StorageOS != nil:
+		return v.StorageOS.SecretRef
+	}
+	return nil
+}
+
+func required(optional *bool) bool { return !ptr.Deref(optional, false) }

@@ -1,0 +1,130 @@
+package decode
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"auditor/audit/internal/graph"
+	"auditor/audit/internal/known"
+)
+
+// record gathers what is kept of the object being decoded.
+type record struct {
+	object   *graph.Object
+	shared   *interner
+	uses     []graph.Use
+	mentions []graph.Token
+	detail   graph.Detail
+}
+
+// use notes a reference to an object in the user's own namespace.
+func (r *record) use(kind schema.GroupKind, name, via string, required bool) {
+	r.useIn(kind, r.object.Namespace, name, via, required)
+}
+
+func (r *record) useIn(kind schema.GroupKind, namespace, name, via string, required bool) {
+	if name != "" {
+		r.uses = append(r.uses, graph.Use{Kind: kind, Namespace: namespace, Name: name, Via: via, Required: required})
+	}
+}
+
+func (r *record) mention(texts ...string) {
+	for _, text := range texts {
+		r.mentions = graph.AppendTokens(r.mentions, text)
+	}
+}
+
+// mentionBody notes every word outside an object's metadata, for kinds whose fields we do not know.
+func (r *record) mentionBody(content map[string]any) {
+	for key, value := range content {
+		if key != "metadata" && key != "apiVersion" && key != "kind" {
+			r.mentionValue(value)
+		}
+	}
+}
+
+func (r *record) mentionValue(value any) {
+	switch value := value.(type) {
+	case string:
+		r.mention(value)
+	case []any:
+		for _, item := range value {
+			r.mentionValue(item)
+		}
+	case map[string]any:
+		for key, item := range value {
+			r.mention(key) // Some APIs key a map by the name of a Secret or a volume.
+			r.mentionValue(item)
+		}
+	}
+}
+
+func (d *Decoder) begin(resource *graph.Resource, meta *metav1.ObjectMeta) {
+	o := &graph.Object{
+		Resource:        resource,
+		Name:            meta.Name,
+		UID:             string(meta.UID),
+		ResourceVersion: meta.ResourceVersion,
+		Labels:          d.shared.pairs(meta.Labels),
+		Owners:          d.shared.owners(meta.OwnerReferences),
+		Finalizers:      meta.Finalizers,
+		Generated:       meta.GenerateName != "",
+	}
+	if resource.Namespaced {
+		o.Namespace = d.shared.text(meta.Namespace)
+	}
+	if !meta.CreationTimestamp.IsZero() {
+		o.Created = meta.CreationTimestamp.Unix()
+	}
+	if meta.DeletionTimestamp != nil {
+		o.Deletion = &graph.Deletion{Since: meta.DeletionTimestamp.UTC(), Managers: finalizerManagers(meta.ManagedFields)}
+	}
+	d.record = record{object: o, shared: &d.shared, uses: d.record.uses[:0], mentions: d.record.mentions[:0]}
+
+	// The last-applied annotation repeats the whole manifest, a Secret's data included.
+	delete(meta.Annotations, corev1.LastAppliedConfigAnnotation)
+	for key, value := range meta.Annotations {
+		if !slices.Contains(graph.Marks, key) && !known.ReadsAnnotation(key) {
+			d.record.mention(value)
+			meta.Annotations[key] = ""
+		}
+	}
+	o.Annotations = d.shared.pairs(meta.Annotations)
+}
+
+func (d *Decoder) finish(withBody bool) *graph.Object {
+	o := d.record.object
+	slices.Sort(d.record.mentions)
+	o.Mentions = d.shared.tokens(slices.Compact(d.record.mentions))
+	if withBody {
+		o.Body = &graph.Body{Uses: d.shared.uses(d.record.uses), Detail: d.record.detail}
+	}
+	return o
+}
+
+// finalizerManagers reads which field manager added each finalizer.
+func finalizerManagers(entries []metav1.ManagedFieldsEntry) map[string]string {
+	managers := map[string]string{}
+	for _, entry := range entries {
+		var fields struct {
+			Metadata struct {
+				Finalizers map[string]struct{} `json:"f:finalizers"`
+			} `json:"f:metadata"`
+		}
+		if entry.FieldsV1 == nil || convert(entry.FieldsV1, &fields) != nil {
+			continue // The manager is only a hint, so an unreadable entry is passed over.
+		}
+		for key := range fields.Metadata.Finalizers {
+			var finalizer string
+			if quoted, isValue := strings.CutPrefix(key, "v:"); isValue && json.Unmarshal([]byte(quoted), &finalizer) == nil && managers[finalizer] == "" {
+				managers[finalizer] = entry.Manager
+			}
+		}
+	}
+	return managers
+}

@@ -1,0 +1,48 @@
+package deployer
+
+import (
+	"fmt"
+
+	"auditor/audit/internal/graph"
+)
+
+func (j *Judge) certificate(o *graph.Object) Verdict {
+	name := o.Annotations.Get(graph.CertificateName)
+	if name == "" || !o.Is(graph.Secret) {
+		return Verdict{}
+	}
+	if j.issued == nil {
+		j.issued = map[graph.Key]bool{}
+		for certificate := range j.view.Each(graph.Certificate) {
+			j.view.Body(certificate)
+			if issued := graph.DetailOf[graph.Issued](certificate); issued != nil {
+				j.issued[graph.Key{Kind: graph.Secret.Kind, Namespace: certificate.Namespace, Name: issued.Secret}] = true
+			}
+		}
+	}
+	isIssued := func(secret *graph.Object) bool { return j.issued[keyOf(secret)] }
+	if isIssued(o) || j.copied(o, isIssued) {
+		return Verdict{State: Wanted}
+	}
+	if current := j.view.Current(graph.Certificate, o.Namespace, "", o); !j.view.Bodies(graph.Certificate, o.Namespace) || !current {
+		return Verdict{State: Unknown}
+	}
+	return j.ifIdle(o, Verdict{
+		Reason:   "certificate-gone",
+		Message:  fmt.Sprintf("It was issued for %s, but no Certificate renews it now.", named(o, "Certificate", name)),
+		Evidence: "No Certificate in its namespace has it as spec.secretName, and nothing uses it.",
+	})
+}
+
+// ifIdle returns the verdict as [Abandoned] if nothing uses the object.
+func (j *Judge) ifIdle(o *graph.Object, verdict Verdict) Verdict {
+	switch j.view.Idle(o) {
+	case graph.Yes:
+		verdict.State = Abandoned
+		return verdict
+	case graph.No:
+		return Verdict{}
+	default:
+		return Verdict{State: Unknown}
+	}
+}

@@ -1,0 +1,77 @@
+package deployer
+
+import (
+	"fmt"
+
+	"auditor/audit/internal/graph"
+)
+
+const (
+	fluxNameLabel      = "kustomize.toolkit.fluxcd.io/name"
+	fluxNamespaceLabel = "kustomize.toolkit.fluxcd.io/namespace"
+)
+
+func (j *Judge) flux(o *graph.Object) Verdict {
+	name, namespace := o.Labels.Get(fluxNameLabel), o.Labels.Get(fluxNamespaceLabel)
+	if name == "" || namespace == "" {
+		return Verdict{}
+	}
+	kustomization := j.view.Get(graph.Kustomization, namespace, name)
+	if kustomization == nil {
+		return j.fluxMissing(o, namespace, name)
+	}
+	j.view.Body(kustomization)
+	inventory := graph.DetailOf[graph.Inventory](kustomization)
+	switch {
+	case inventory == nil:
+		return Verdict{State: Unknown}
+	case inventory.Objects[keyOf(o)] || !inventory.Settled:
+		return Verdict{State: Wanted}
+	case inventory.Remote:
+		return fluxElsewhere()
+	case j.copied(o, func(original *graph.Object) bool { return inventory.Objects[keyOf(original)] }) || j.passedOn(o, inventory):
+		return Verdict{State: Wanted}
+	case !j.view.Current(graph.Kustomization, namespace, name, o):
+		return Verdict{State: Unknown}
+	}
+	return Verdict{
+		State: Abandoned, Reason: "flux-dropped", Record: kustomization,
+		Message:  fmt.Sprintf("It was applied by Flux's %s, which no longer lists it.", kustomization),
+		Evidence: "The Kustomization is ready and not suspended, and the object is not in its inventory.",
+	}
+}
+
+// passedOn reports whether an operator may have made the object for a listed custom resource, and copied its labels.
+func (j *Judge) passedOn(o *graph.Object, inventory *graph.Inventory) bool {
+	for _, user := range j.view.Users(o) {
+		if !user.Resource.Builtin && inventory.Objects[keyOf(user.Object)] {
+			return true
+		}
+	}
+	return false
+}
+
+func (j *Judge) fluxMissing(o *graph.Object, namespace, name string) Verdict {
+	if !j.view.Current(graph.Kustomization, namespace, name, o) {
+		return Verdict{State: Unknown}
+	}
+	if j.view.Resource(graph.Kustomization) == nil {
+		return fluxElsewhere()
+	}
+	switch j.view.Exists(graph.Namespace, "", namespace, o) {
+	case graph.No:
+		return fluxElsewhere()
+	case graph.Unknown:
+		return Verdict{State: Unknown}
+	default:
+		return Verdict{
+			State: Abandoned, Reason: "flux-kustomization-gone",
+			Message:  fmt.Sprintf("It was applied by Flux's Kustomization %s/%s, which no longer exists.", namespace, name),
+			Evidence: "Flux and that namespace are in this cluster, and the Kustomization is not.",
+		}
+	}
+}
+
+func fluxElsewhere() Verdict {
+	return elsewhere("Some objects were applied by a Flux that is not in this cluster, so whether it still wants them is not checked.")
+}

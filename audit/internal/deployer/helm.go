@@ -1,0 +1,199 @@
+package deployer
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+
+	"auditor/audit/internal/graph"
+	"auditor/report"
+)
+
+// currentRecords selects the Helm records whose content decides anything.
+const currentRecords = "owner=helm,status!=superseded"
+
+type releaseID struct{ namespace, name string }
+
+// release sums up the revisions of one release.
+type release struct {
+	latest *graph.Object
+	// live holds the last deployed revision and those after it.
+	live []*graph.Release
+	// undecided is set while Helm is at work on it, or when no revision says what it should hold.
+	undecided bool
+	// unread is set when a revision that matters could not be read.
+	unread bool
+}
+
+type releases struct {
+	byID map[releaseID]*release
+	// unplaced holds the names of releases whose namespace is not known, because no record of theirs was read.
+	unplaced map[string]bool
+	// listed holds every object and hook of every live revision.
+	listed  map[graph.Key]bool
+	unread  bool
+	notices []report.Notice
+}
+
+func (j *Judge) helm(o *graph.Object) Verdict {
+	id := releaseID{o.Annotations.Get(graph.HelmReleaseNamespace), o.Annotations.Get(graph.HelmRelease)}
+	if id.namespace == "" || id.name == "" { // The label alone comes from `helm template`, which makes no release.
+		return Verdict{}
+	}
+	all := j.helmReleases()
+	r := all.byID[id]
+	switch {
+	case all.lists(o) || r != nil && r.undecided:
+		return Verdict{State: Wanted}
+	case o.Namespace != id.namespace && j.copied(o, all.lists):
+		return Verdict{State: Wanted}
+	case r == nil && all.unplaced[id.name] || r != nil && r.unread:
+		return Verdict{State: Unknown}
+	}
+	storage := "" // Flux keeps a release's records in a namespace of its own choice.
+	if r != nil {
+		storage = r.latest.Namespace
+	}
+	if secrets, configMaps := j.view.Current(graph.Secret, storage, "", o), j.view.Current(graph.ConfigMap, storage, "", o); !secrets || !configMaps {
+		return Verdict{State: Unknown}
+	}
+	return helmAbandoned(o, id, r)
+}
+
+func helmAbandoned(o *graph.Object, id releaseID, r *release) Verdict {
+	if r == nil {
+		return Verdict{
+			State: Abandoned, Reason: "helm-release-gone",
+			Message:  fmt.Sprintf("It was installed by %s, of which no record is left.", named(o, "Helm release", id.name)),
+			Evidence: "No Secret or ConfigMap in any namespace records that release. People do delete records to keep a workload, and Helm's SQL driver leaves none here.",
+		}
+	}
+	name, revision := r.latest.Labels.Get("name"), r.latest.Labels.Get("version")
+	if r.latest.Labels.Get("status") == "uninstalled" {
+		return Verdict{
+			State: Abandoned, Reason: "helm-release-uninstalled", Record: r.latest,
+			Message:  fmt.Sprintf("It was installed by Helm release %q, which has been uninstalled.", name),
+			Evidence: fmt.Sprintf("The release's latest revision, %s, has the status uninstalled.", revision),
+		}
+	}
+	return Verdict{
+		State: Abandoned, Reason: "helm-dropped", Record: r.latest,
+		Message:  fmt.Sprintf("It was installed by Helm release %q, which no longer lists it.", name),
+		Evidence: fmt.Sprintf("It is not in the manifest of the deployed revision or of any up to %s. A failed upgrade leaves objects like this.", revision),
+	}
+}
+
+// InRelease says whether a live Helm release lists the object, as a hook or otherwise. Hooks have no marks to say which.
+func (j *Judge) InRelease(o *graph.Object) graph.Answer {
+	all := j.helmReleases()
+	switch {
+	case all.lists(o):
+		return graph.Yes
+	case !o.Annotations.Has(graph.HelmHook) && o.Labels.Get("app.kubernetes.io/managed-by") != "Helm":
+		return graph.No
+	}
+	if secrets, configMaps := j.view.Current(graph.Secret, "", "", o), j.view.Current(graph.ConfigMap, "", "", o); !secrets || !configMaps || all.unread {
+		return graph.Unknown
+	}
+	return graph.No
+}
+
+// Notices names the Helm records that could not be read.
+func (j *Judge) Notices() []report.Notice { return j.helmReleases().notices }
+
+func (all *releases) lists(o *graph.Object) bool {
+	key := keyOf(o)
+	if o.Namespace == "" {
+		key.Namespace = clusterScope
+	}
+	return all.listed[key]
+}
+
+// clusterScope is a namespace under which every entry is also listed, as Helm ignores one on a cluster-scoped object.
+const clusterScope = "/"
+
+func (j *Judge) helmReleases() *releases {
+	if j.releases != nil {
+		return j.releases
+	}
+	stored := map[releaseID][]*graph.Object{}
+	for o := range j.view.Each(graph.Secret, graph.ConfigMap) {
+		if o.IsHelmRecord() {
+			id := releaseID{o.Namespace, o.Labels.Get("name")}
+			stored[id] = append(stored[id], o)
+		}
+	}
+	j.releases = &releases{byID: map[releaseID]*release{}, unplaced: map[string]bool{}, listed: map[graph.Key]bool{}}
+	for _, id := range slices.SortedFunc(maps.Keys(stored), func(a, b releaseID) int {
+		return cmp.Or(cmp.Compare(a.namespace, b.namespace), cmp.Compare(a.name, b.name))
+	}) {
+		j.releases.add(j.view, id, stored[id])
+	}
+	return j.releases
+}
+
+// add reads the records that one namespace stores under one name.
+func (all *releases) add(view *graph.View, id releaseID, records []*graph.Object) {
+	slices.SortFunc(records, func(a, b *graph.Object) int { return cmp.Compare(revisionOf(b), revisionOf(a)) })
+	r := &release{latest: records[0]}
+	status := r.latest.Labels.Get("status")
+	r.undecided = status != "deployed" && status != "failed" && status != "uninstalled"
+	placed := false
+	for _, record := range records {
+		recordStatus := record.Labels.Get("status")
+		if recordStatus == "superseded" { // Reached before any deployed one: a failed rollback leaves this.
+			r.undecided = true
+			break
+		}
+		if content := all.read(view, record); content == nil {
+			r.unread = true
+		} else {
+			id.namespace, placed = cmp.Or(content.Namespace, id.namespace), true
+			if status != "uninstalled" {
+				r.live = append(r.live, content)
+			}
+		}
+		if recordStatus == "deployed" || recordStatus == "uninstalled" {
+			break
+		}
+	}
+	all.unread = all.unread || r.unread
+	all.unplaced[id.name] = all.unplaced[id.name] || !placed
+	for _, content := range r.live {
+		all.list(content.Objects, id.namespace)
+		all.list(content.Hooks, id.namespace)
+	}
+	if rival := all.byID[id]; rival != nil { // The same release is stored twice.
+		r.undecided, r.unread = r.undecided || rival.undecided, r.unread || rival.unread
+	}
+	all.byID[id] = r
+}
+
+func (all *releases) list(keys map[graph.Key]bool, namespace string) {
+	for key := range keys {
+		all.listed[graph.Key{Kind: key.Kind, Namespace: cmp.Or(key.Namespace, namespace), Name: key.Name}] = true
+		all.listed[graph.Key{Kind: key.Kind, Namespace: clusterScope, Name: key.Name}] = true
+	}
+}
+
+func (all *releases) read(view *graph.View, record *graph.Object) *graph.Release {
+	if !view.BodyAmong(record, currentRecords) {
+		return nil
+	}
+	content := graph.DetailOf[graph.Content](record).Release
+	if content.Fault != "" {
+		all.notices = append(all.notices, report.Notice{
+			Code:    "unreadable-helm-record",
+			Message: fmt.Sprintf("%s cannot be read: %s. No verdict is given on the objects of release %q.", record, content.Fault, record.Labels.Get("name")),
+		})
+		return nil
+	}
+	return content
+}
+
+func revisionOf(record *graph.Object) int {
+	revision, _ := strconv.Atoi(record.Labels.Get("version")) // One with no number sorts as the oldest.
+	return revision
+}

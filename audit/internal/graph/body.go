@@ -1,0 +1,194 @@
+package graph
+
+import (
+	"time"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+// Body is what is kept of an object beyond its metadata.
+type Body struct {
+	Uses   []Use
+	Detail Detail
+}
+
+// Use is a field that names another object.
+type Use struct {
+	Kind schema.GroupKind
+	// Namespace is empty for a cluster-scoped kind. It and Name may hold `*`, for a template or a wildcard.
+	Namespace string
+	Name      string
+	// Via says which field it is, in a few words.
+	Via string
+	// Required is set when the user cannot work without the object.
+	Required bool
+}
+
+// Detail is the part of a body that is particular to its kind.
+type Detail interface{ detail() }
+
+type isDetail struct{}
+
+func (isDetail) detail() {}
+
+// DetailOf returns the object's detail, or nil if its body is unread or of another kind.
+func DetailOf[T any, P interface {
+	*T
+	Detail
+}](o *Object) P {
+	if o == nil || o.Body == nil {
+		return nil
+	}
+	detail, _ := o.Body.Detail.(P)
+	return detail
+}
+
+// PodDetail is the detail of a Pod.
+type PodDetail struct {
+	isDetail
+	Phase  string
+	Reason string
+	Node   string
+}
+
+// Finished reports whether the Pod will never run again.
+func (p *PodDetail) Finished() bool { return p.Phase == "Succeeded" || p.Phase == "Failed" }
+
+// Workload is the detail of anything with a Pod template.
+type Workload struct {
+	isDetail
+	// Selector is nil where the server generates it, so that it cannot overlap.
+	Selector Selector
+	Template Pairs
+	// PortNames lists the template's named container ports.
+	PortNames []string
+	// ClaimTemplates names a StatefulSet's volumeClaimTemplates.
+	ClaimTemplates []string
+	// Paused is set when it is scaled to zero or suspended.
+	Paused bool
+	// Finished is when a Job ended, and zero for anything else. Expires is set if it has a time to live.
+	Finished time.Time
+	Expires  bool
+}
+
+// Selecting is the detail of a Service, a disruption budget or a NetworkPolicy.
+type Selecting struct {
+	isDetail
+	// Selector is nil if the object has none.
+	Selector Selector
+	// TargetPorts lists a Service's target port names. It is nil if any target port is a number.
+	TargetPorts  []string
+	LoadBalancer bool
+}
+
+// Lock is a leader-election record, from a Lease or from an annotation.
+type Lock struct {
+	isDetail
+	Holder string
+	// Renewed and Duration are zero where the record lacks them.
+	Renewed  time.Time
+	Duration time.Duration
+}
+
+// Timed reports whether the record can expire. One that lacks either time is a mutex or a heartbeat.
+func (l *Lock) Timed() bool { return l.Renewed.Unix() > 0 && l.Duration > 0 }
+
+// Content is the detail of a ConfigMap, a Secret or an Endpoints object.
+type Content struct {
+	isDetail
+	// Entries counts data keys, or subsets.
+	Entries int
+	// Type is a Secret's type.
+	Type string
+	// Values holds the few ConfigMap entries that a check reads.
+	Values Pairs
+	// Release is set on a Helm record that is not superseded.
+	Release *Release
+}
+
+// Key names an object in a deployer's inventory. It has no group, as kinds move between groups.
+type Key struct{ Kind, Namespace, Name string }
+
+// Release is one revision of a Helm release.
+type Release struct {
+	Namespace string
+	// Objects and Hooks have an empty namespace where the manifest gives none.
+	Objects map[Key]bool
+	Hooks   map[Key]bool
+	// Fault says why the record could not be read. Nothing else is set then.
+	Fault string
+}
+
+// Inventory is the detail of an Argo CD Application or a Flux Kustomization.
+type Inventory struct {
+	isDetail
+	// Objects maps what it lists to whether its source still wants it.
+	Objects map[Key]bool
+	// Settled is set when the list is current, so that absence from it means something.
+	Settled bool
+	// Remote is set when it deploys to another cluster.
+	Remote bool
+	// Keeps is set when it asks that nothing of its own be pruned.
+	Keeps bool
+}
+
+// Issued is the detail of a cert-manager Certificate.
+type Issued struct {
+	isDetail
+	Secret string
+}
+
+// Storage is the detail of a claim or a volume.
+type Storage struct {
+	isDetail
+	Size  string
+	Phase string
+	Class string
+	// Volume is the volume that a claim is bound to.
+	Volume string
+	// Claim is the claim that a volume is reserved for, and Reclaim is its reclaim policy.
+	Claim    Key
+	ClaimUID string
+	Reclaim  string
+}
+
+// Binding is the detail of a role binding.
+type Binding struct {
+	isDetail
+	Subjects int
+}
+
+// Aggregation is the detail of a ClusterRole.
+type Aggregation struct {
+	isDetail
+	Selectors []Selector
+}
+
+// Class is the detail of a PriorityClass.
+type Class struct {
+	isDetail
+	Default bool
+}
+
+// Health is the detail of a Namespace or an APIService.
+type Health struct {
+	isDetail
+	// Problems holds the conditions that say something is wrong.
+	Problems []Problem
+}
+
+// Problem is a status condition.
+type Problem struct{ Type, Reason, Message string }
+
+// Definition is the detail of a CustomResourceDefinition.
+type Definition struct {
+	isDetail
+	Defines    schema.GroupKind
+	Plural     string
+	ShortNames []string
+	Namespaced bool
+	// Served lists the served versions, the preferred one first.
+	Served []string
+	// Pending is set while the server has not accepted the definition.
+	Pending bool
+}

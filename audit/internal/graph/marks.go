@@ -1,0 +1,45 @@
+package graph
+
+// The annotations whose values are read. The values of all others are dropped as an object is decoded.
+const (
+	AllowAnnotation      = "auditor/allow"
+	LeaderAnnotation     = "control-plane.alpha.kubernetes.io/leader"
+	HelmRelease          = "meta.helm.sh/release-name"
+	HelmReleaseNamespace = "meta.helm.sh/release-namespace"
+	HelmHook             = "helm.sh/hook"
+	ArgoTrackingID       = "argocd.argoproj.io/tracking-id"
+	ArgoInstallation     = "argocd.argoproj.io/installation-id"
+	CertificateName      = "cert-manager.io/certificate-name"
+)
+
+// Marks lists those annotations. They say who manages an object, so their words do not count as use.
+var Marks = []string{
+	AllowAnnotation, LeaderAnnotation, HelmRelease, HelmReleaseNamespace, HelmHook, ArgoTrackingID, ArgoInstallation, CertificateName,
+}
+
+// The ConfigMap entries whose values are read.
+const (
+	// SpringLeaderPrefix begins each key of Spring Cloud's shared lock.
+	SpringLeaderPrefix = "leader.id."
+	ArgoLabelKeyEntry  = "application.instanceLabelKey"
+	ArgoInstallEntry   = "installationID"
+)
+
+// The finalizers that the garbage collector itself acts on.
+const (
+	ForegroundFinalizer = "foregroundDeletion"
+	OrphanFinalizer     = "orphan"
+)
+
+// The finalizers that other parts of the control plane remove.
+const (
+	ClaimFinalizer  = "kubernetes.io/pvc-protection"
+	VolumeFinalizer = "kubernetes.io/pv-protection"
+	JobFinalizer    = "batch.kubernetes.io/job-tracking"
+	CRDFinalizer    = "customresourcecleanup.apiextensions.k8s.io"
+)
+
+// IsHelmRecord reports whether the object stores a revision of a Helm release.
+func (o *Object) IsHelmRecord() bool {
+	return o.Is(Secret, ConfigMap) && o.Labels.Get("owner") == "helm" && o.Labels.Has("name")
+}

@@ -1,0 +1,105 @@
+package graph
+
+import (
+	"iter"
+
+	"k8s.io/apimachinery/pkg/selection"
+)
+
+// PodIndex finds the objects of one namespace whose labels a selector matches, without trying every one.
+type PodIndex struct {
+	all     []labelled
+	byLabel map[Pair][]labelled
+	byKey   map[string][]labelled
+}
+
+type labelled struct {
+	object *Object
+	labels Pairs
+}
+
+// NewPodIndex indexes objects by the labels of their Pods: a workload's template, or a Pod's own.
+func NewPodIndex(objects []*Object) *PodIndex {
+	index := &PodIndex{byLabel: map[Pair][]labelled{}, byKey: map[string][]labelled{}}
+	for _, o := range objects {
+		entry := labelled{o, o.Labels}
+		if workload := DetailOf[Workload](o); workload != nil {
+			entry.labels = workload.Template
+		}
+		index.all = append(index.all, entry)
+		for _, pair := range entry.labels {
+			index.byLabel[pair] = append(index.byLabel[pair], entry)
+			index.byKey[pair.Key] = append(index.byKey[pair.Key], entry)
+		}
+	}
+	return index
+}
+
+// Matching yields the objects whose Pods the selector matches. A nil selector matches none.
+func (x *PodIndex) Matching(selector Selector) iter.Seq[*Object] {
+	return func(yield func(*Object) bool) {
+		if selector == nil {
+			return
+		}
+		for _, group := range x.candidates(selector) {
+			for _, entry := range group {
+				if selector.Matches(entry.labels) && !yield(entry.object) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// candidates returns the entries that satisfy the selector's rarest requirement.
+func (x *PodIndex) candidates(selector Selector) [][]labelled {
+	best, fewest := [][]labelled{x.all}, len(x.all)
+	requirements, _ := selector.Requirements()
+	for _, requirement := range requirements {
+		var groups [][]labelled
+		switch requirement.Operator() {
+		case selection.Equals, selection.DoubleEquals, selection.In:
+			for _, value := range requirement.Values().List() {
+				groups = append(groups, x.byLabel[Pair{requirement.Key(), value}])
+			}
+		case selection.Exists:
+			groups = append(groups, x.byKey[requirement.Key()])
+		default:
+			continue
+		}
+		count := 0
+		for _, group := range groups {
+			count += len(group)
+		}
+		if count < fewest {
+			best, fewest = groups, count
+		}
+	}
+	return best
+}
+
+// pods indexes every Pod and Pod template of a namespace. Checks go namespace by namespace, so one index is kept.
+func (s *Snapshot) pods(namespace string) *PodIndex {
+	if s.derived.pods == nil || s.derived.podsNamespace != namespace {
+		var objects []*Object
+		for _, kind := range podMakers {
+			objects = append(objects, s.resources[kind].In(namespace)...)
+		}
+		s.derived.pods, s.derived.podsNamespace = NewPodIndex(objects), namespace
+	}
+	return s.derived.pods
+}
+
+// Selects says whether a selector matches any Pod or Pod template in the referrer's namespace.
+func (v *View) Selects(selector Selector, referrer *Object) Answer {
+	for range v.pods(referrer.Namespace).Matching(selector) {
+		return Yes
+	}
+	answer := No
+	for _, kind := range podMakers {
+		if current := v.Current(kind, referrer.Namespace, "", referrer); !current || kind != Pod && !v.Bodies(kind, referrer.Namespace) {
+			answer = Unknown
+		}
+	}
+	return answer
+}

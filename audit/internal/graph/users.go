@@ -1,0 +1,240 @@
+package graph
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"auditor/report"
+)
+
+// User is an object that uses another.
+type User struct {
+	*Object
+	// Via says how, and Required whether it would break without it.
+	Via      string
+	Required bool
+}
+
+// viaMention is the Via of a user that only has the object's name somewhere in its text.
+const viaMention = "mentions its name"
+
+type useKey struct {
+	kind            *Resource
+	namespace, name string
+}
+
+type useIndex struct {
+	exact map[useKey][]*Object
+	// wild holds the users that have a `*` in a use, by the kind used.
+	wild map[*Resource][]*Object
+}
+
+// mentionKey is a name, and the namespace in which it would be meant. anywhere stands for a cluster-scoped speaker,
+// and "" for a cluster-scoped meaning.
+type mentionKey struct {
+	namespace string
+	name      Token
+}
+
+const anywhere = "*"
+
+// Referrers returns the objects that name o in a field that is known to be a reference.
+func (s *Snapshot) Referrers(o *Object) []User {
+	var users []User
+	for _, user := range Sorted(s.referrers(o)) {
+		if use, found := strongestUse(user, o); found {
+			users = append(users, User{Object: user, Via: use.Via, Required: use.Required})
+		}
+	}
+	if set := s.ClaimingSet(o); set != nil {
+		users = append(users, User{Object: set, Via: "volumeClaimTemplates"})
+	}
+	return users
+}
+
+func (s *Snapshot) referrers(o *Object) []*Object {
+	index := s.useIndex()
+	return slices.Concat(index.exact[useKey{o.Resource, o.Namespace, o.Name}], index.exact[useKey{o.Resource, anywhere, o.Name}], index.wild[o.Resource])
+}
+
+func strongestUse(user, o *Object) (strongest Use, found bool) {
+	for _, use := range user.Body.Uses {
+		if user != o && use.Kind == o.Resource.GroupKind && matches(use.Namespace, o.Namespace) && matches(use.Name, o.Name) {
+			if !found || use.Required && !strongest.Required {
+				strongest, found = use, true
+			}
+		}
+	}
+	return strongest, found
+}
+
+func matches(pattern, name string) bool {
+	if pattern == name {
+		return true
+	}
+	matched, _ := path.Match(pattern, name) // A malformed pattern matches nothing.
+	return matched
+}
+
+// Users returns the referrers of o, and then whatever mentions its name: in its namespace, in a cluster-scoped
+// object, or beside its namespace's name anywhere.
+func (s *Snapshot) Users(o *Object) []User {
+	users := s.Referrers(o)
+	seen := map[*Object]bool{o: true}
+	for _, user := range users {
+		seen[user.Object] = true
+	}
+	for _, speaker := range Sorted(s.mentioners(o)) {
+		if !seen[speaker] {
+			users = append(users, User{Object: speaker, Via: viaMention})
+		}
+	}
+	return users
+}
+
+// Used is a quicker len(Users(o)) > 0.
+func (s *Snapshot) Used(o *Object) bool {
+	if len(s.useIndex().exact[useKey{o.Resource, o.Namespace, o.Name}]) > 0 {
+		return true
+	}
+	return len(s.Referrers(o)) > 0 || slices.ContainsFunc(s.mentioners(o), func(speaker *Object) bool { return speaker != o })
+}
+
+func (s *Snapshot) useIndex() *useIndex {
+	if s.derived.uses != nil {
+		return s.derived.uses
+	}
+	index := &useIndex{exact: map[useKey][]*Object{}, wild: map[*Resource][]*Object{}}
+	for _, o := range s.Objects() {
+		if o.Body == nil {
+			continue
+		}
+		for _, use := range o.Body.Uses {
+			key := useKey{s.resources[use.Kind], use.Namespace, use.Name}
+			if strings.Contains(use.Name, "*") || use.Namespace != anywhere && strings.Contains(use.Namespace, "*") {
+				index.wild[key.kind] = append(index.wild[key.kind], o)
+			} else {
+				index.exact[key] = append(index.exact[key], o)
+			}
+		}
+	}
+	s.derived.uses = index
+	return index
+}
+
+func (s *Snapshot) mentioners(o *Object) []*Object {
+	if s.derived.mentions == nil {
+		s.derived.mentions = s.indexMentions()
+	}
+	name := TokenOf(o.Name)
+	if o.Namespace == "" {
+		return s.derived.mentions[mentionKey{"", name}]
+	}
+	return slices.Concat(s.derived.mentions[mentionKey{o.Namespace, name}], s.derived.mentions[mentionKey{anywhere, name}])
+}
+
+// indexMentions indexes only the words that are some object's name, which are few.
+func (s *Snapshot) indexMentions() map[mentionKey][]*Object {
+	exists := map[mentionKey]bool{}
+	namespaces := map[Token]string{}
+	for _, o := range s.Objects() {
+		exists[mentionKey{o.Namespace, TokenOf(o.Name)}] = true
+		if o.Namespace != "" {
+			namespaces[TokenOf(o.Namespace)] = o.Namespace
+		}
+	}
+	index := map[mentionKey][]*Object{}
+	for _, o := range s.Objects() {
+		meant := []string{""}
+		if o.Namespace != "" {
+			meant = append(meant, o.Namespace)
+			for _, token := range o.Mentions {
+				if other, named := namespaces[token]; named && other != o.Namespace {
+					meant = append(meant, other)
+				}
+			}
+		}
+		for _, token := range o.Mentions {
+			if o.Namespace == "" {
+				index[mentionKey{anywhere, token}] = append(index[mentionKey{anywhere, token}], o)
+			}
+			for _, namespace := range meant {
+				if key := (mentionKey{namespace, token}); exists[key] {
+					index[key] = append(index[key], o)
+				}
+			}
+		}
+	}
+	return index
+}
+
+// Idle says whether nothing uses or depends on the object. A Job's Pods are its product, not its users.
+func (v *View) Idle(o *Object) Answer {
+	switch {
+	case v.Used(o) || len(v.Dependents(o)) > 0 && !o.Is(Job):
+		return No
+	case v.SeesUsers(o):
+		return Yes
+	}
+	return Unknown
+}
+
+// SeesUsers reports whether everything that could use the object has been read, and its likeliest users twice.
+func (v *View) SeesUsers(o *Object) bool {
+	sure := v.SeesAll(true)
+	if o.Is(ServiceAccount) { // Token Secrets name it.
+		sure = v.Listed(Secret, o.Namespace) && sure
+	}
+	if o.Namespace == "" || v.seesAll[true] == No {
+		return sure
+	}
+	for _, kind := range podMakers {
+		sure = v.Current(kind, o.Namespace, "", o) && sure
+	}
+	return sure
+}
+
+var podMakers = append([]schema.GroupKind{Pod}, Workloads...)
+
+// SeesAll reports whether every kind has been listed everywhere, and if asked, read in full wherever it could name
+// another object.
+func (v *View) SeesAll(bodies bool) bool {
+	answer, asked := v.seesAll[bodies]
+	if !asked {
+		answer = v.surveyAll(bodies)
+		v.seesAll[bodies] = answer
+	}
+	return answer == Yes
+}
+
+// surveyAll answers No if no further reading would help.
+func (v *View) surveyAll(bodies bool) Answer {
+	if v.Partial {
+		v.blind[report.Gap{Resource: "*", Cause: "whether anything uses an object is unknown, as --complete does not say that the dump holds every kind"}] = true
+		return No
+	}
+	if slices.ContainsFunc(v.Undiscovered(), func(group string) bool { return !metricsGroup(group) }) {
+		return No
+	}
+	tracked := slices.DeleteFunc(slices.Clone(v.Resources()), func(r *Resource) bool {
+		return r.Virtual || v.WaiveSecrets && r.GroupKind == Secret
+	})
+	for _, r := range tracked {
+		if failure, failed := r.failure(""); failed {
+			if failure.Quiet {
+				v.blind[report.Gap{Resource: "*", Cause: "whether anything uses an object is unknown, as the whole cluster cannot be listed"}] = true
+			}
+			return No
+		}
+	}
+	answer := Yes
+	for _, r := range tracked {
+		if bodies && r.Speaks() && !v.Bodies(r.GroupKind, "") || !v.Listed(r.GroupKind, "") {
+			answer = Unknown
+		}
+	}
+	return answer
+}

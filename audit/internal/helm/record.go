@@ -1,0 +1,139 @@
+// Package helm reads which objects a stored Helm release holds.
+package helm
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+
+	"go.yaml.in/yaml/v3"
+
+	"auditor/audit/internal/graph"
+)
+
+// MaxRecord is the most that a record may inflate to. It is stored in at most 1 MiB, and charts compress tenfold.
+const MaxRecord = 64 << 20
+
+var (
+	gzipMagic = []byte{0x1f, 0x8b}
+	// separator is where Helm itself splits a manifest.
+	separator = regexp.MustCompile(`(?m)^---`)
+)
+
+// Read decodes the "release" entry of a record: base64 of JSON, which is usually gzipped.
+// A release holds its values, so an error never quotes the content.
+func Read(encoded []byte) (*graph.Release, error) {
+	data, err := inflate(encoded)
+	if err != nil {
+		return nil, err
+	}
+	var stored struct {
+		Name, Namespace, Manifest string
+		Hooks                     []struct{ Kind, Name, Manifest string }
+	}
+	if json.Unmarshal(data, &stored) != nil || stored.Name == "" {
+		return nil, errors.New("it does not hold a release")
+	}
+	release := &graph.Release{Namespace: stored.Namespace, Objects: map[graph.Key]bool{}, Hooks: map[graph.Key]bool{}}
+	if err := addManifest(release.Objects, stored.Manifest); err != nil {
+		return nil, err
+	}
+	for _, hook := range stored.Hooks {
+		release.Hooks[graph.Key{Kind: hook.Kind, Name: hook.Name}] = true
+		if err := addManifest(release.Hooks, hook.Manifest); err != nil {
+			return nil, err
+		}
+	}
+	return release, nil
+}
+
+func inflate(encoded []byte) ([]byte, error) {
+	data, err := base64.StdEncoding.AppendDecode(nil, encoded)
+	if err != nil {
+		return nil, errors.New("it is not base64")
+	}
+	if !bytes.HasPrefix(data, gzipMagic) {
+		return data, nil
+	}
+	reader, err := gzip.NewReader(bytes.NewReader(data))
+	if err == nil {
+		data, err = io.ReadAll(io.LimitReader(reader, MaxRecord+1))
+	}
+	switch {
+	case err != nil:
+		return nil, errors.New("its compressed data is damaged")
+	case len(data) > MaxRecord:
+		return nil, fmt.Errorf("it inflates past the limit of %d MiB", MaxRecord>>20)
+	}
+	return data, nil
+}
+
+func addManifest(keys map[graph.Key]bool, manifest string) error {
+	for _, document := range separator.Split(manifest, -1) {
+		// Nodes, since charts often repeat a key: Kubernetes accepts that, and decoding into a struct does not.
+		var root yaml.Node
+		if yaml.Unmarshal([]byte(document), &root) != nil {
+			return errors.New("its manifest is not YAML")
+		}
+		for _, object := range root.Content {
+			if err := addObject(keys, object, true); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func addObject(keys map[graph.Key]bool, object *yaml.Node, mayBeList bool) error {
+	if object.Tag == "!!null" || object.Kind == yaml.MappingNode && len(object.Content) == 0 {
+		return nil
+	}
+	metadata := field(object, "metadata")
+	key := graph.Key{Kind: field(object, "kind").Value, Namespace: text(field(metadata, "namespace")), Name: text(field(metadata, "name"))}
+	items := field(object, "items")
+	switch {
+	case key.Name == "" && mayBeList && items.Kind != 0:
+		for _, item := range items.Content {
+			if err := addObject(keys, item, false); err != nil {
+				return err
+			}
+		}
+	case key.Kind != "" && key.Name != "":
+		keys[key] = true
+	case field(metadata, "generateName").Value == "":
+		return errors.New("its manifest has an object with no kind or name")
+	}
+	return nil
+}
+
+// field returns a mapping's last value for a key, looking through one merge, or else an empty node.
+func field(mapping *yaml.Node, key string) *yaml.Node {
+	if value := ownField(mapping, key); value.Kind != 0 {
+		return value
+	}
+	return ownField(ownField(mapping, "<<"), key)
+}
+
+func ownField(mapping *yaml.Node, key string) *yaml.Node {
+	for i := len(mapping.Content) - 2; i >= 0 && mapping.Kind == yaml.MappingNode; i -= 2 {
+		if value := mapping.Content[i+1]; mapping.Content[i].Value == key {
+			if value.Alias != nil {
+				return value.Alias
+			}
+			return value
+		}
+	}
+	return &yaml.Node{}
+}
+
+func text(scalar *yaml.Node) string {
+	if scalar.Tag == "!!null" {
+		return ""
+	}
+	return scalar.Value
+}

@@ -1,0 +1,13 @@
+# Objects whose labels and annotations were copied from another object. A deployer's mark on one means nothing.
+# They are never abandoned or unused.
+- reason: A replicated copy
+  annotations:
+    - reflector.v1.k8s.emberstack.com/reflects
+    - replicator.v1.mittwald.de/replicated-from-version
+    - replicator.v1.mittwald.de/replicate-from
+    - kubed.appscode.com/origin
+    - clustersecret.io/*
+- reason: A replicated copy
+  labels: ["clustersecret.io/*", generate.kyverno.io/policy-name, hnc.x-k8s.io/inherited-from]
+- reason: These take the labels of their Service or Pod
+  kinds: [Endpoints, EndpointSlice, CiliumIdentity, CiliumEndpoint]

@@ -1,0 +1,75 @@
+# What each finalizer protects. stuck-deletion quotes "removedBy" and "leaks". With "neverForce" it offers no command
+# that removes the finalizer.
+- names: [kubernetes.io/pvc-protection]
+  removedBy: the controller manager, once no Pod uses the claim
+  leaks: a volume that is reclaimed under a running Pod
+  neverForce: true
+- names: [kubernetes.io/pv-protection]
+  removedBy: the controller manager, once no claim is bound to the volume
+  leaks: a claim that has lost its volume
+  neverForce: true
+- names: [batch.kubernetes.io/job-tracking]
+  removedBy: the Job controller
+  leaks: a miscounted Job, which does not matter once the Job is gone
+- names: [customresourcecleanup.apiextensions.k8s.io]
+  removedBy: the API server, once every instance is gone
+  leaks: custom resources stranded in etcd
+  neverForce: true
+- names: [foregroundDeletion]
+  removedBy: the garbage collector, once the blocking dependents are gone
+  leaks: the order of the deletion
+  neverForce: true
+- names: [orphan]
+  removedBy: the garbage collector, once it has released the dependents
+  leaks: dependents that were meant to be kept, which would be deleted
+  neverForce: true
+- names:
+    - service.kubernetes.io/load-balancer-cleanup
+    - service.k8s.aws/resources
+    - ingress.k8s.aws/resources
+    - group.ingress.k8s.aws/*
+    - elbv2.k8s.aws/resources
+    - networking.gke.io/*
+    - gke.networking.io/*
+  removedBy: the cloud's load balancer controller
+  leaks: load balancers, security groups and addresses in the cloud
+- names: ["snapshot.storage.kubernetes.io/*-protection", provisioner.storage.kubernetes.io/cloning-protection]
+  removedBy: the CSI sidecars
+  leaks: a snapshot in the storage system, or the source of a copy that is under way
+- names: ["external-attacher/*", external-provisioner.volume.kubernetes.io/finalizer, kubernetes.io/pv-controller]
+  removedBy: the volume's storage driver
+  leaks: a disk, or its attachment, in the storage system
+- names: [ceph.rook.io/disaster-protection, cephcluster.ceph.rook.io]
+  removedBy: the Rook operator
+  leaks: the storage cluster's identity, and the daemons that it owns would be collected
+  neverForce: true
+- names: [finalizer.managedresource.crossplane.io, in-use.crossplane.io]
+  removedBy: the Crossplane provider
+  leaks: the cloud resource, or the credentials to delete it
+- names: [cluster.cluster.x-k8s.io, machine.cluster.x-k8s.io]
+  removedBy: Cluster API
+  leaks: virtual machines and networks
+- names: ["resources-finalizer.argocd.argoproj.io*", "pre-delete-finalizer.argocd.argoproj.io*", "post-delete-finalizer.argocd.argoproj.io*"]
+  removedBy: Argo CD
+  leaks: everything that the Application deployed
+- names: [finalizers.fluxcd.io]
+  removedBy: Flux
+  leaks: everything that it deployed
+- names: [strimzi.io/topic-operator]
+  removedBy: Strimzi's topic operator
+  leaks: the topic, in any Kafka cluster that survives
+- names: [acme.cert-manager.io/finalizer, finalizer.acme.cert-manager.io]
+  removedBy: cert-manager
+  leaks: the challenge's DNS record
+- names: [operators.coreos.com/csv-cleanup]
+  removedBy: the Operator Lifecycle Manager
+  leaks: the operator's cluster-wide roles and bindings
+- names: [restores.velero.io/external-resources-finalizer]
+  removedBy: Velero
+  leaks: the restore's files in the bucket
+- names: [postgres-operator.acid.zalan.do, cnpg.io/deleteDatabase]
+  removedBy: the PostgreSQL operator
+  leaks: the database and its objects
+- names: [kubernetes-incubator/service-catalog]
+  removedBy: Service Catalog
+  leaks: the binding or instance at the service broker

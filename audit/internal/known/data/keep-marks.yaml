@@ -1,0 +1,20 @@
+# Marks by which someone asked that an object be kept. It is never abandoned or unused, and never pruned.
+- reason: Helm's keep policy
+  annotations: [helm.sh/resource-policy=keep]
+- reason: Argo CD's sync options
+  annotations:
+    - argocd.argoproj.io/sync-options=*Prune=false*
+    - argocd.argoproj.io/sync-options=*Prune=confirm*
+    - argocd.argoproj.io/sync-options=*Delete=false*
+    - argocd.argoproj.io/sync-options=*Delete=confirm*
+    - argocd.argoproj.io/compare-options=*IgnoreExtraneous*
+- reason: Flux's pruning or reconciling is disabled
+  annotations: [kustomize.toolkit.fluxcd.io/prune=disabled, kustomize.toolkit.fluxcd.io/reconcile=disabled]
+- reason: Flux's pruning or reconciling is disabled
+  labels: [kustomize.toolkit.fluxcd.io/prune=disabled, kustomize.toolkit.fluxcd.io/reconcile=disabled]
+- reason: kapp's delete strategy
+  annotations: [kapp.k14s.io/delete-strategy=orphan]
+- reason: The lifecycle mark of kpt and Config Sync
+  annotations: [cli-utils.sigs.k8s.io/on-remove=keep, client.lifecycle.config.k8s.io/deletion=detach]
+- reason: Marked as used for kor
+  labels: [kor/used=true]

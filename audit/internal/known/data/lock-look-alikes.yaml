@@ -1,0 +1,43 @@
+# Objects that look like a dead leader-election lock, but carry state, are a held mutex, or are idle when healthy.
+# They are never stale locks, never unused, and never pruned.
+- reason: Flink's high-availability data, which holds checkpoint pointers even when it looks empty
+  kinds: [ConfigMap]
+  labels: [type=flink-native-kubernetes, configmap-type=high-availability]
+- reason: Patroni keeps a database cluster's state in annotations
+  kinds: [ConfigMap, Endpoints, Service]
+  annotations: [initialize, optime, sync_standby, transitions, leader, history]
+- reason: Patroni's configuration, failover and sync keys, which may be empty
+  kinds: [ConfigMap, Endpoints, Service]
+  names: ["*-config", "*-leader", "*-sync", "*-failover"]
+  labels: [cluster-name, application=spilo, application=patroni]
+- reason: Crunchy's Patroni state
+  kinds: [ConfigMap, Endpoints, Service]
+  labels: [postgres-operator.crunchydata.com/patroni]
+- reason: Terraform's state lock is a mutex
+  kinds: [Lease]
+  labels: [tfstate=true]
+- reason: A reboot slot of FleetLock
+  kinds: [Lease]
+  names: ["fleetlock-*"]
+- reason: Cluster API's mutex for initialising a control plane
+  kinds: [ConfigMap]
+  names: ["*-lock"]
+  labels: [cluster.x-k8s.io/cluster-name]
+- reason: CloudNativePG's primary Lease gates promotion
+  kinds: [Lease]
+  labels: [cnpg.io/cluster]
+- reason: Longhorn takes these once, so they are idle when healthy
+  kinds: [Lease]
+  names: [longhorn-manager-upgrade-lock, longhorn-manager-webhook-lock]
+- reason: An API server's identity, which has a collector of its own
+  kinds: [Lease]
+  labels: [apiserver.kubernetes.io/identity, k8s.io/component=kube-apiserver]
+- reason: A heartbeat; deleting it can make a dead cluster look fresh
+  kinds: [Lease]
+  names: [managed-cluster-lease, gardener-extension-heartbeat]
+- reason: The heartbeats of managed clusters
+  kinds: [Lease]
+  namespaces: [karmada-cluster, gardener-system-seed-lease]
+- reason: The heartbeats of Open Cluster Management
+  kinds: [Lease]
+  labels: [open-cluster-management.io/cluster-name]

@@ -1,0 +1,15 @@
+# Marks of deployers whose inventory the auditor does not read. A marked object may well be wanted, so it is never
+# unused, and the default prune rules leave it alone.
+- reason: Deployed by kapp
+  labels: [kapp.k14s.io/app]
+- reason: Deployed by the Operator Lifecycle Manager
+  labels: [olm.owner, olm.managed, "operators.coreos.com/*"]
+- reason: Deployed by kpt or Config Sync
+  annotations: [config.k8s.io/owning-inventory, configmanagement.gke.io/managed]
+- reason: Deployed by Rancher or Fleet
+  labels: [objectset.rio.cattle.io/hash, cattle.io/creator]
+- reason: Deployed by Pulumi or Terraform
+  labels: [app.kubernetes.io/managed-by=pulumi, app.kubernetes.io/managed-by=terraform]
+- reason: Applied by Flux from a chart's CRDs
+  kinds: [CustomResourceDefinition]
+  labels: [helm.toolkit.fluxcd.io/name]

@@ -1,0 +1,66 @@
+# Objects that Kubernetes or a distribution makes for itself. They are never unused or abandoned, their references
+# are not checked, and they are never pruned.
+- reason: Published to every namespace
+  kinds: [ConfigMap]
+  names: [kube-root-ca.crt, openshift-service-ca.crt]
+- reason: Made in every namespace
+  kinds: [ServiceAccount]
+  names: [default]
+- reason: The API server's own Service
+  kinds: [Service, Endpoints, EndpointSlice]
+  namespaces: [default]
+  names: [kubernetes]
+- reason: Kubernetes' default roles and bindings
+  labels: [kubernetes.io/bootstrapping=rbac-defaults]
+- reason: Reserved for the system
+  kinds: [Role, RoleBinding, ClusterRole, ClusterRoleBinding]
+  names: ["system:*", "kubeadm:*", "eks:*", "gce:*", "gke:*", "aks:*"]
+- reason: Kubernetes' own priority classes
+  kinds: [PriorityClass]
+  names: ["system-*"]
+- reason: The default class serves any claim that names none
+  kinds: [StorageClass]
+  annotations: [storageclass.kubernetes.io/is-default-class=true, storageclass.beta.kubernetes.io/is-default-class=true]
+- reason: Kept in place by the platform's add-on manager
+  labels: [addonmanager.kubernetes.io/mode, eks.amazonaws.com/component, kubernetes.azure.com/managedby, kubernetes.io/cluster-service=true]
+- reason: Kept in place by OpenShift's cluster version operator
+  annotations: ["include.release.openshift.io/*"]
+- reason: Read by clients that join the cluster
+  kinds: [ConfigMap]
+  namespaces: [kube-public]
+  names: [cluster-info, local-registry-hosting]
+- reason: Read by the control plane or the platform
+  kinds: [ConfigMap, Secret]
+  namespaces: [kube-system]
+  names:
+    - aws-auth
+    - amazon-vpc-cni
+    - extension-apiserver-authentication
+    - kube-apiserver-legacy-service-account-token-tracking
+    - kubeadm-config
+    - kubeadm-certs
+    - kubelet-config*
+    - cluster-autoscaler-*
+    - cluster-dns
+    - cluster-kubestore
+    - ingress-uid
+    - gke-*
+    - bootstrap-token-*
+    - k3s-serving
+    - rke2-serving
+    - "*.node-password.k3s"
+    - "*.node-password.rke2"
+    - kubeadmin
+- reason: The controller manager and the cloud's controllers act as these accounts, with no Pod
+  kinds: [ServiceAccount]
+  namespaces: [kube-system]
+  names: ["*-controller", "*-publisher", "*-cleaner", "*-binder", "*-collector", "*-signer", "*-autoscaler", "*cloud-provider"]
+- reason: Made by OpenShift in every project
+  kinds: [ServiceAccount]
+  names: [builder, deployer]
+  annotations: ["openshift.io/*"]
+- reason: A namespace that the platform manages
+  namespaces: [openshift, "openshift-*", gmp-system, gmp-public, "gke-managed-*"]
+- reason: Made by GKE in every namespace
+  kinds: [ResourceQuota]
+  names: [gke-resource-quotas]

@@ -1,0 +1,87 @@
+# Objects that a program finds by a fixed name, a label or a type, so that nothing in the cluster refers to them.
+# Many cannot be made again. They are never unused, and never pruned.
+- reason: Helm's record of a release
+  kinds: [Secret, ConfigMap]
+  labels: [owner=helm, OWNER=TILLER]
+- reason: The parent of an ApplySet
+  labels: [applyset.kubernetes.io/id]
+- reason: kapp's record of an application
+  labels: [kapp.k14s.io/is-app, kapp.k14s.io/is-app-change]
+- reason: Used from outside the cluster, or found by its type
+  kinds: [Secret]
+  types:
+    - kubernetes.io/service-account-token
+    - bootstrap.kubernetes.io/token
+    - helm.sh/release*
+    - cluster.x-k8s.io/secret
+    - addons.cluster.x-k8s.io/resource-set
+    - connection.crossplane.io/*
+    - istio.io/ca-root
+    - kubernetes.io/rook
+- reason: Sealed Secrets needs every key that it has ever sealed with
+  kinds: [Secret]
+  labels: [sealedsecrets.bitnami.com/sealed-secrets-key]
+- reason: Terraform state
+  labels: [tfstate=true]
+- reason: Cluster API finds a cluster's certificates and kubeconfig by name
+  kinds: [Secret, ConfigMap]
+  labels: [cluster.x-k8s.io/cluster-name]
+- reason: Velero's repository password and plugin settings
+  kinds: [Secret]
+  names: [velero-repo-credentials, velero-restic-credentials]
+- reason: Velero finds plugin settings by label
+  labels: [velero.io/plugin-config]
+- reason: Istio's certificate authority and mesh settings
+  kinds: [Secret, ConfigMap]
+  names: [istio-ca-secret, cacerts, istio-ca-root-cert, istio-ca-crl, istio, "istio-sidecar-injector*"]
+- reason: Istio finds remote clusters and revisions by label
+  kinds: [Secret, ConfigMap]
+  labels: [istio/multiCluster, istio.io/config, istio.io/rev]
+- reason: Rook's cluster identity and settings
+  kinds: [Secret, ConfigMap]
+  names: [rook-ceph-mon, rook-ceph-mon-endpoints, rook-ceph-operator-config, rook-config-override]
+- reason: The Zalando operator's database credentials
+  kinds: [Secret]
+  names: ["*.*.credentials.*", "*.*.credentials"]
+- reason: Strimzi's certificate authorities
+  kinds: [Secret]
+  labels: [strimzi.io/cluster]
+- reason: Vault's unseal keys
+  kinds: [Secret]
+  names: ["*unseal-key*", vault-keys, vault-init, vault-root-token]
+- reason: Argo CD's settings
+  kinds: [Secret, ConfigMap]
+  names: [argocd-cm, argocd-secret, "argocd-*-cm", "argocd-*-secret"]
+- reason: Argo CD finds repositories and clusters by label
+  labels: [argocd.argoproj.io/secret-type]
+- reason: Knative and Tekton read their settings by name
+  kinds: [ConfigMap]
+  namespaces: ["knative-*", "tekton-*"]
+  names: ["config-*", "*feature-flags*"]
+- reason: Knative and Tekton read their settings by name
+  kinds: [ConfigMap]
+  labels: ["app.kubernetes.io/part-of=tekton-*", "app.kubernetes.io/name=knative-*"]
+- reason: Network add-ons read their settings by name
+  kinds: [ConfigMap, Secret]
+  names: [cilium-config, cilium-ca, memberlist, metallb-memberlist, coredns-custom, kubevip]
+- reason: The Kubernetes dashboard's keys and settings
+  kinds: [ConfigMap, Secret]
+  names: ["kubernetes-dashboard-*"]
+- reason: A sidecar or an operator finds it by label
+  kinds: [ConfigMap, Secret]
+  labels: [grafana_dashboard, grafana_datasource, grafana_alert, loki_rule, openpolicyagent.org/policy, openpolicyagent.org/data, jenkins.io/credentials-type]
+- reason: cert-manager's next private key, and its webhook's authority
+  kinds: [Secret]
+  labels: [cert-manager.io/next-private-key, app.kubernetes.io/managed-by=cert-manager-webhook]
+- reason: cert-manager injects it into webhooks
+  kinds: [Secret]
+  annotations: [cert-manager.io/allow-direct-injection]
+- reason: The source of replicated copies
+  annotations:
+    - reflector.v1.k8s.emberstack.com/reflection-allowed
+    - replicator.v1.mittwald.de/replication-allowed
+    - replicator.v1.mittwald.de/replicate-to*
+    - kubed.appscode.com/sync
+- reason: A cloud identity is bound to it
+  kinds: [ServiceAccount]
+  annotations: [eks.amazonaws.com/role-arn, iam.gke.io/gcp-service-account, azure.workload.identity/client-id]
