@@ -8,6 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"auditor/audit/internal/graph"
 	"auditor/internal/spelling"
 )
 
@@ -64,4 +65,9 @@ func Select(names []string) ([]*Check, error) {
 		return nil, fmt.Errorf("unknown check %q; the checks are %s", name, strings.Join(Names(), ", "))
 	}
 	return slices.DeleteFunc(slices.Clone(All), func(check *Check) bool { return len(names) > 0 && !slices.Contains(names, check.Name) }), nil
+}
+
+// ReadsUsers reports whether any of the checks needs to know who uses what, and so has Pods read in full.
+func ReadsUsers(checks []*Check) bool {
+	return slices.ContainsFunc(checks, func(check *Check) bool { return slices.Contains(check.Bodies, graph.Pod) })
 }

@@ -173,7 +173,7 @@ func (p *Pass) Notice(notice report.Notice) {
 // users returns who refers to the object, if the checks of this run read that. It depends on nothing that is
 // fetched on demand, so that every source gives the same words.
 func (p *Pass) users(o *graph.Object) []graph.User {
-	if !slices.ContainsFunc(p.checks, func(check *Check) bool { return len(check.Bodies) >= len(graph.Referrers) }) {
+	if !ReadsUsers(p.checks) {
 		return nil
 	}
 	return slices.DeleteFunc(p.Referrers(o), func(user graph.User) bool { return madeByWorkload(user.Object) })

@@ -53,7 +53,7 @@ var staleLeaderLock = &Check{
 }
 
 func (p *Pass) stale(record *graph.Lock) bool {
-	return record != nil && record.Timed() && p.Now.Sub(record.Renewed.Add(record.Duration)) > p.LockStaleAfter
+	return record != nil && record.StaleAt(p.Now, p.LockStaleAfter)
 }
 
 // renewingHolders returns the names of the holders that keep some lock alive, and so are not stalled.

@@ -22,7 +22,7 @@ func serviceAccount(r *record, a *corev1.ServiceAccount) {
 	}
 }
 
-func role(r *record, role *rbacv1.Role) { r.rules(role.Rules, role.Namespace) }
+func role(r *record, role *rbacv1.Role) { r.rules(role.Rules, r.object.Namespace) }
 
 func clusterRole(r *record, role *rbacv1.ClusterRole) {
 	r.rules(role.Rules, "*")

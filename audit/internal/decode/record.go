@@ -77,6 +77,9 @@ func (d *Decoder) begin(resource *graph.Resource, meta *metav1.ObjectMeta) {
 	}
 	if resource.Namespaced {
 		o.Namespace = d.shared.text(meta.Namespace)
+		if o.Namespace == "" && !resource.AnyVersion { // A manifest goes where `kubectl apply` would put it.
+			o.Namespace = metav1.NamespaceDefault
+		}
 	}
 	if !meta.CreationTimestamp.IsZero() {
 		o.Created = meta.CreationTimestamp.Unix()

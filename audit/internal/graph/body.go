@@ -93,6 +93,11 @@ type Lock struct {
 // Timed reports whether the record can expire. One that lacks either time is a mutex or a heartbeat.
 func (l *Lock) Timed() bool { return l.Renewed.Unix() > 0 && l.Duration > 0 }
 
+// StaleAt reports whether the record ran out more than grace before now.
+func (l *Lock) StaleAt(now time.Time, grace time.Duration) bool {
+	return l.Timed() && now.Sub(l.Renewed.Add(l.Duration)) > grace
+}
+
 // Content is the detail of a ConfigMap, a Secret or an Endpoints object.
 type Content struct {
 	isDetail

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"auditor/audit/internal/kinds"
 )
 
 // The kinds that the auditor knows something about.
@@ -88,4 +90,9 @@ func Ignored(kind schema.GroupKind) bool {
 
 func metricsGroup(group string) bool {
 	return group == "metrics.k8s.io" || group == "custom.metrics.k8s.io" || group == "external.metrics.k8s.io"
+}
+
+// BuiltinGroup reports whether Kubernetes itself serves an API group.
+func BuiltinGroup(group string) bool {
+	return slices.ContainsFunc(kinds.Builtin(), func(kind kinds.Kind) bool { return kind.Group == group })
 }

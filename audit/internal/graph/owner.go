@@ -181,44 +181,6 @@ func (o Owner) Ref(dependent *Object) report.Object {
 	return ref
 }
 
-// Chain returns the object's owners, their owners and so on, depth first, up to limit nodes.
-func (s *Snapshot) Chain(o *Object, limit int) []report.Node {
-	var nodes []report.Node
-	seen := map[*Object]bool{o: true}
-	var climb func(dependent *Object, depth int)
-	climb = func(dependent *Object, depth int) {
-		for _, ref := range dependent.Owners {
-			if len(nodes) == limit {
-				return
-			}
-			owner := s.Resolve(dependent, ref)
-			nodes = append(nodes, report.Node{
-				Object: owner.Ref(dependent), Depth: depth, State: owner.label(), Controller: ref.Controller, Blocking: ref.Blocking,
-			})
-			if owner.State == Live && !seen[owner.Object] {
-				seen[owner.Object] = true
-				climb(owner.Object, depth+1)
-			}
-		}
-	}
-	climb(o, 1)
-	return nodes
-}
-
-func (o Owner) label() string {
-	switch {
-	case o.State.Dangling():
-		return "gone"
-	case o.State.Invalid():
-		return "invalid"
-	case o.State == Unseen:
-		return "unknown"
-	case o.Object.Deletion != nil:
-		return "deleting"
-	}
-	return "live"
-}
-
 // guessResource spells a kind that discovery never described as a gap's resource.
 func guessResource(kind schema.GroupKind) string {
 	plural, _ := meta.UnsafeGuessKindToResource(kind.WithVersion(""))

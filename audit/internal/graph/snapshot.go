@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"auditor/audit/internal/kinds"
 )
 
 // Snapshot is a cluster as it has been read so far. It is not safe for concurrent use.
@@ -23,6 +25,7 @@ type Snapshot struct {
 	resources map[schema.GroupKind]*Resource
 	// lowerCase serves references that spell a kind in lower case, which the collector accepts.
 	lowerCase map[schema.GroupKind]*Resource
+	byPlural  map[string]*Resource
 	// undiscovered maps each API group whose discovery failed to the cause.
 	undiscovered map[string]string
 	byUID        map[string]*Object
@@ -54,6 +57,7 @@ func NewSnapshot() *Snapshot {
 	return &Snapshot{
 		resources:    map[schema.GroupKind]*Resource{},
 		lowerCase:    map[schema.GroupKind]*Resource{},
+		byPlural:     map[string]*Resource{},
 		undiscovered: map[string]string{},
 		byUID:        map[string]*Object{},
 		collecting:   map[string]bool{},
@@ -66,7 +70,7 @@ func (s *Snapshot) Add(r *Resource) *Resource {
 		return known
 	}
 	r.shelves, r.reads, r.failures = map[string][]*Object{}, map[Scope]uint8{}, map[string]Failure{}
-	s.resources[r.GroupKind] = r
+	s.resources[r.GroupKind], s.byPlural[r.Name()] = r, r
 	s.lowerCase[schema.GroupKind{Group: r.Group, Kind: strings.ToLower(r.Kind)}] = r
 	s.derived = derived{}
 	return r
@@ -284,11 +288,14 @@ func (s *Snapshot) Contents(o *Object) []*Object {
 
 // Defined returns the kind that a CustomResourceDefinition defines, or nil.
 func (s *Snapshot) Defined(crd *Object) *Resource {
-	plural, group, _ := strings.Cut(crd.Name, ".")
+	return s.byPlural[crd.Name]
+}
+
+// Spellings gives the names that people use for each kind.
+func (s *Snapshot) Spellings() []kinds.Kind {
+	var spellings []kinds.Kind
 	for _, r := range s.Resources() {
-		if r.Plural == plural && r.Group == group {
-			return r
-		}
+		spellings = append(spellings, r.Spelling())
 	}
-	return nil
+	return spellings
 }

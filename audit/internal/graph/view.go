@@ -173,8 +173,11 @@ func (v *View) readable(r *Resource, namespace string) bool {
 	return !failed
 }
 
-// NotInDump is the cause of a gap for a kind that a partial dump lacks.
-const NotInDump = "the dump has none, and --complete does not say that it holds every kind"
+// The causes of gaps that more than one source has.
+const (
+	NotInDump = "the dump has none, and --complete does not say that it holds every kind"
+	NotServed = "its CustomResourceDefinition exists, but no version of it is being served"
+)
 
 // unserved reports whether a kind that is not in the snapshot is known not to exist.
 func (v *View) unserved(kind schema.GroupKind) bool {

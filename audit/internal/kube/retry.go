@@ -1,0 +1,117 @@
+package kube
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+)
+
+const (
+	firstBackoff = 200 * time.Millisecond
+	maxBackoff   = 2 * time.Second
+	// attempts is how often a request is tried while the server answers others.
+	attempts = 3
+	// outage is how long a server that answered before may be away, as for a restart, before requests stop waiting.
+	outage = 20 * time.Second
+	// maxCause bounds the server's own words in a gap.
+	maxCause = 300
+)
+
+// permanent marks an error that another attempt would repeat.
+type permanent struct{ error }
+
+func (p permanent) Unwrap() error { return p.error }
+
+// retry runs a request, with a deadline, until it succeeds or trying again is pointless.
+// client-go retries only the answers that have a Retry-After header.
+func (c *Client) retry(ctx context.Context, request func(context.Context) error) error {
+	backoff := firstBackoff
+	for attempt := 1; ; attempt++ {
+		limited, cancel := context.WithTimeout(ctx, c.timeout)
+		err := request(limited)
+		stalled := limited.Err() != nil
+		cancel()
+		if err == nil {
+			c.lastSuccess.Store(time.Now().Unix())
+			return nil
+		}
+		if stalled {
+			err = fmt.Errorf("no complete answer in time: %w", context.DeadlineExceeded)
+		}
+		if !c.worthRetrying(err, attempt) || stalled && attempt > 1 {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return err
+		case <-time.After(backoff):
+			backoff = min(2*backoff, maxBackoff)
+		}
+	}
+}
+
+func (c *Client) worthRetrying(err error, attempt int) bool {
+	code := statusCode(err)
+	var refused *net.OpError
+	var certificate *tls.CertificateVerificationError
+	switch last := c.lastSuccess.Load(); {
+	case errors.As(err, &permanent{}) || errors.As(err, &certificate):
+		return false
+	case code != 0 && code != http.StatusTooManyRequests && code < http.StatusInternalServerError:
+		return false
+	case last == 0:
+		return attempt < attempts
+	case time.Since(time.Unix(last, 0)) > outage+c.timeout*stalls(err):
+		return false
+	}
+	return attempt < attempts || errors.As(err, &refused) && refused.Op == "dial" && attempt < 5*attempts
+}
+
+// stalls is 1 for a request that used up its own time, which is no sign of an outage.
+func stalls(err error) time.Duration {
+	if errors.Is(err, context.DeadlineExceeded) {
+		return 1
+	}
+	return 0
+}
+
+func statusCode(err error) int {
+	var status apierrors.APIStatus
+	if errors.As(err, &status) {
+		return int(status.Status().Code)
+	}
+	return 0
+}
+
+// causeOf words a failed request in one line, without the URL, whose continue token differs every time.
+func causeOf(err error) string {
+	var transport *url.Error
+	if errors.As(err, &transport) {
+		err = transport.Err
+	}
+	message := strings.Join(strings.Fields(err.Error()), " ")
+	if len(message) > maxCause {
+		message = strings.ToValidUTF8(message[:maxCause], "") + "…"
+	}
+	switch code := statusCode(err); {
+	case code == http.StatusUnauthorized:
+		return "the credentials were refused; they may have expired (401)"
+	case code == http.StatusForbidden:
+		return "forbidden (403): " + message
+	case code == http.StatusNotFound:
+		return "not served (404); it may have been removed during the scan"
+	case code != 0:
+		return fmt.Sprintf("the server answered %d: %s", code, message)
+	case errors.Is(err, context.DeadlineExceeded):
+		return "timed out, with no complete answer"
+	}
+	return message
+}
