@@ -1,0 +1,230 @@
+// Package forecast predicts what `kubectl delete` will do, by playing the garbage collector's rules.
+// The collector's workers run in no fixed order, so the rules are played in many, and any disagreement is a race.
+package forecast
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"auditor/audit/internal/graph"
+	"auditor/report"
+)
+
+// Cascade is a value of kubectl's --cascade.
+type Cascade string
+
+// The cascades.
+const (
+	Background Cascade = "background"
+	Foreground Cascade = "foreground"
+	Orphan     Cascade = "orphan"
+)
+
+// Cascades lists them, kubectl's default first.
+var Cascades = []Cascade{Background, Foreground, Orphan}
+
+// The number of other orders tried is work divided by the objects involved, within these bounds.
+const (
+	minOrders = 4
+	maxOrders = 300
+	work      = 100_000
+)
+
+type fate string
+
+const (
+	deleted  fate = "be deleted"
+	survives fate = "survive"
+	blocked  fate = "stay Terminating"
+)
+
+func (c *collector) fate(o *graph.Object) fate {
+	switch n := c.node(o); {
+	case n.gone:
+		return deleted
+	case n.deleting:
+		return blocked
+	}
+	return survives
+}
+
+func play(s *graph.Snapshot, target *graph.Object, cascade Cascade, priority func(*node, int) uint64) *collector {
+	c := &collector{snapshot: s, nodes: map[*graph.Object]*node{}, priority: priority}
+	c.delete(c.node(target), cascade, "it is the object to delete")
+	c.run()
+	return c
+}
+
+// Of forecasts the deletion of an object.
+func Of(s *graph.Snapshot, target *graph.Object, cascade Cascade) report.Forecast {
+	likeliest := play(s, target, cascade, func(_ *node, sequence int) uint64 { return uint64(sequence) })
+	involved := likeliest.involved(target)
+	races := map[*graph.Object]fate{}
+	if likeliest.ordered {
+		for seed := range uint64(min(max(work/len(involved), minOrders), maxOrders)) {
+			other := play(s, target, cascade, randomOrder(seed))
+			for _, o := range involved {
+				if other.fate(o) != likeliest.fate(o) {
+					races[o] = other.fate(o)
+				}
+			}
+		}
+	}
+	forecast := report.Forecast{Cascade: string(cascade)}
+	lists := map[fate]*[]report.Effect{deleted: &forecast.Deleted, survives: &forecast.Survives, blocked: &forecast.Blocked}
+	for _, o := range involved {
+		effect := report.Effect{Object: o.Ref(), Reason: likeliest.reason(likeliest.node(o), cascade)}
+		if otherwise, race := races[o]; race {
+			effect.Race = true
+			effect.Reason += fmt.Sprintf("; this is a race, and it may %s instead", otherwise)
+		}
+		*lists[likeliest.fate(o)] = append(*lists[likeliest.fate(o)], effect)
+	}
+	forecast.Breaks, forecast.DataLoss = likeliest.breaks(involved), likeliest.dataLoss(involved)
+	return forecast
+}
+
+// randomOrder shuffles the work. Odd seeds give each object one priority, which keeps some waiting for long.
+func randomOrder(seed uint64) func(*node, int) uint64 {
+	random := rand.New(rand.NewPCG(seed, 0))
+	fixed := map[*node]uint64{}
+	return func(n *node, _ int) uint64 {
+		if _, drawn := fixed[n]; !drawn || seed%2 == 0 {
+			fixed[n] = random.Uint64()
+		}
+		return fixed[n]
+	}
+}
+
+// involved returns the target, and then everything that descends from it, is inside it, or follows it.
+func (c *collector) involved(target *graph.Object) []*graph.Object {
+	objects, seen := []*graph.Object{target}, map[*graph.Object]bool{target: true}
+	add := func(more ...*graph.Object) {
+		for _, o := range more {
+			if o != nil && !seen[o] {
+				objects, seen[o] = append(objects, o), true
+			}
+		}
+	}
+	var followers []*graph.Object
+	for _, n := range c.terminating {
+		if n.why != "" || n.gone {
+			followers = append(followers, n.Object)
+		}
+	}
+	for i := 0; i < len(objects); i++ {
+		add(c.snapshot.Contents(objects[i])...)
+		add(c.snapshot.Dependents(objects[i])...)
+		if c.fate(objects[i]) != survives {
+			add(boundVolume(c.snapshot, objects[i]))
+		}
+		if i == len(objects)-1 {
+			add(followers...)
+		}
+	}
+	return objects
+}
+
+func (c *collector) reason(n *node, cascade Cascade) string {
+	switch {
+	case n.gone:
+		return c.deletionReason(n)
+	case n.waiting:
+		for _, dependent := range c.dependents(n) {
+			if slices.ContainsFunc(dependent.refs, func(r ref) bool { return r.UID == n.UID && r.Blocking }) {
+				return "it waits for its blocking dependent " + dependent.String()
+			}
+		}
+		return "it waits for its dependents"
+	case n.deleting && c.holder(n) != "":
+		return c.holder(n)
+	case n.deleting:
+		return "it is already Terminating"
+	}
+	return c.survivalReason(n, cascade)
+}
+
+func (c *collector) deletionReason(n *node) string {
+	if n.why == "" {
+		return "it was waiting for this deletion"
+	}
+	for _, r := range n.refs {
+		if r.Controller && r.State == graph.Live && !c.node(r.Object).deleting {
+			return fmt.Sprintf("%s; its controller, %s %s, lives and may make it again", n.why, r.Kind, r.Name)
+		}
+	}
+	return n.why
+}
+
+func (c *collector) survivalReason(n *node, cascade Cascade) string {
+	kept := ""
+	for _, r := range n.refs {
+		switch {
+		case r.removed:
+		case r.State == graph.Unseen:
+			return fmt.Sprintf("its owner %s %s could not be read, so it may go after all", r.Kind, r.Name)
+		case !r.Mappable || r.State == graph.NamespacedOwner:
+			return fmt.Sprintf("the collector cannot look up its reference to %s %s %s, and leaves it alone", r.APIVersion, r.Kind, r.Name)
+		case r.State == graph.Live && c.node(r.Object).deleting && !c.node(r.Object).gone:
+			kept = fmt.Sprintf("it stays for as long as its owner %s %s is Terminating", r.Kind, r.Name)
+		case r.State == graph.Live && !c.node(r.Object).gone:
+			kept = fmt.Sprintf("its owner %s %s lives on", r.Kind, r.Name)
+		}
+	}
+	switch storage := graph.DetailOf[graph.Storage](n.Object); {
+	case kept != "":
+		return kept
+	case n.Is(graph.Volume) && len(n.Owners) == 0 && storage != nil && storage.Reclaim != "Delete":
+		return "its reclaim policy is " + storage.Reclaim + ", so it is released and not deleted"
+	case n.Is(graph.Volume) && len(n.Owners) == 0:
+		return "it stays for as long as its claim is Terminating"
+	case cascade == Orphan:
+		return "it is orphaned: the reference to its owner is removed"
+	}
+	return "the reference to its owner is removed"
+}
+
+// breaks returns the surviving objects that need something that goes.
+func (c *collector) breaks(involved []*graph.Object) []report.Effect {
+	var effects []report.Effect
+	seen := map[*graph.Object]bool{}
+	for _, o := range involved {
+		if c.fate(o) == survives {
+			continue
+		}
+		for _, user := range c.snapshot.Users(o) {
+			if seen[user.Object] || c.fate(user.Object) != survives {
+				continue
+			}
+			reason := fmt.Sprintf("it needs %s (%s)", o, user.Via)
+			if !user.Required {
+				if user.Resource.Builtin || !o.Is(graph.ConfigMap, graph.Secret, graph.Service, graph.Claim, graph.ServiceAccount) {
+					continue
+				}
+				reason = fmt.Sprintf("it names %s, and may need it", o)
+			}
+			effects, seen[user.Object] = append(effects, report.Effect{Object: user.Ref(), Reason: reason}), true
+		}
+	}
+	return effects
+}
+
+func (c *collector) dataLoss(involved []*graph.Object) []report.Effect {
+	var effects []report.Effect
+	for _, o := range involved {
+		if !o.Is(graph.Volume) || !reclaimsByDeleting(o) {
+			continue
+		}
+		reason := fmt.Sprintf("its reclaim policy is Delete, so its %s of data is destroyed", graph.DetailOf[graph.Storage](o).Size)
+		switch claim := c.snapshot.ClaimOf(o); {
+		case c.fate(o) == deleted:
+		case c.fate(o) == blocked || claim != nil && c.fate(claim) == blocked:
+			reason += " once the deletion finishes"
+		default:
+			continue
+		}
+		effects = append(effects, report.Effect{Object: o.Ref(), Reason: reason})
+	}
+	return effects
+}
