@@ -1,0 +1,127 @@
+package audit
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"auditor/audit/internal/check"
+	"auditor/audit/internal/graph"
+	"auditor/audit/internal/policy"
+	"auditor/audit/internal/prune"
+	"auditor/report"
+)
+
+// report applies the allowlist to the outcome, and puts everything in order.
+func (a *audit) report() *report.Report {
+	s := a.view.Snapshot
+	r := &report.Report{
+		SchemaVersion: report.SchemaVersion,
+		Run: report.Run{
+			ID: runID(s.Now, s.Live), StartedAt: s.Now, Trigger: cmp.Or(a.options.Trigger, "manual"),
+			Objects: len(s.Objects()), TooYoung: len(a.outcome.Young), Namespaces: a.settings.Namespaces, DryRun: !s.Live,
+		},
+		Findings: a.findings(), Gaps: a.gaps(), Expiries: a.policy.Expiries(),
+	}
+	r.Run.Cluster, r.Run.ClusterUID = a.identity()
+	for _, c := range a.checks {
+		r.Run.Checks = append(r.Run.Checks, c.Name)
+	}
+	if a.plan != nil {
+		r.Actions = a.plan.Actions()
+	}
+	r.Notices = a.notices(r)
+	r.NamespaceLabels = a.namespaceLabels(r)
+	return r
+}
+
+func (a *audit) identity() (name, uid string) {
+	name, uid = a.source.identity(a.view.Snapshot)
+	return cmp.Or(a.options.Cluster, name), uid
+}
+
+func (a *audit) findings() []report.Finding {
+	findings := make([]report.Finding, len(a.outcome.Found))
+	for i := range a.outcome.Found {
+		findings[i] = a.outcome.Found[i].Finding
+		findings[i].Allowed = a.allowance(&a.outcome.Found[i])
+	}
+	slices.SortFunc(findings, report.Finding.Compare)
+	return findings
+}
+
+func (a *audit) allowance(found *check.Found) *report.Allowed {
+	if rule, _ := a.policy.Allow(prune.Subject(found)); rule != nil {
+		return &report.Allowed{Reason: rule.Reason, Expires: rule.Expires}
+	}
+	reason := strings.TrimSpace(found.Subject.Annotations.Get(graph.AllowAnnotation))
+	switch {
+	case reason == "":
+		return nil
+	case found.Subject.Is(graph.Secret): // No report quotes a Secret's annotations.
+		reason = "See its " + graph.AllowAnnotation + " annotation."
+	}
+	return &report.Allowed{Reason: reason}
+}
+
+func (a *audit) gaps() []report.Gap {
+	gaps := a.view.Gaps()
+	for i := range gaps {
+		gaps[i].Accepted = a.policy.Accept(gaps[i]) != nil
+	}
+	return gaps
+}
+
+func (a *audit) notices(r *report.Report) []report.Notice {
+	notices := slices.Concat(a.outcome.Notices, a.policy.Notices(policy.Scope{Checks: a.options.Checks, Namespaces: a.settings.Namespaces}))
+	add := func(code, message string) { notices = append(notices, report.Notice{Code: code, Message: message}) }
+	for _, unknown := range a.policy.UnknownKinds(a.view.Spellings()) {
+		notices = append(notices, unknown.Notice())
+	}
+	if a.view.Partial {
+		add("partial-dump", "Only the kinds in the dump were checked. If it holds every kind of the cluster, say so with --complete.")
+	}
+	if wants, rediscover := a.view.Wants(); len(wants) > 0 || rediscover {
+		add("still-changing", "Some objects kept changing while they were looked at again, so no verdict is given on them.")
+	}
+	for _, namespace := range a.settings.Namespaces {
+		if a.view.Sees(graph.Namespace, "") && a.view.Get(graph.Namespace, "", namespace) == nil {
+			add("no-such-namespace", fmt.Sprintf("There is no namespace %s.", namespace))
+		}
+	}
+	for _, found := range a.outcome.Found {
+		if reason, annotated := found.Subject.Annotations.Lookup(graph.AllowAnnotation); annotated && strings.TrimSpace(reason) == "" {
+			add("allow-without-reason", fmt.Sprintf("The %s annotation of %s gives no reason, so it allows nothing.", graph.AllowAnnotation, found.Subject))
+		}
+	}
+	if a.plan != nil && a.plan.Blocked != "" && len(r.Actions) > 0 {
+		add("prune-blocked", "Nothing is pruned: "+a.plan.Blocked+".")
+	}
+	slices.SortFunc(notices, func(a, b report.Notice) int {
+		return cmp.Or(cmp.Compare(a.Code, b.Code), cmp.Compare(a.Message, b.Message))
+	})
+	return slices.Compact(notices)
+}
+
+func (a *audit) namespaceLabels(r *report.Report) map[string]map[string]string {
+	labels := map[string]map[string]string{}
+	add := func(name string) {
+		if namespace := a.view.Get(graph.Namespace, "", name); namespace != nil && labels[name] == nil {
+			labels[name] = namespace.Labels.Map()
+		}
+	}
+	for i := range r.Findings {
+		add(r.Findings[i].Object.Home())
+	}
+	for _, gap := range r.Gaps {
+		add(gap.Namespace)
+	}
+	return labels
+}
+
+func kindOf(o report.Object) schema.GroupKind {
+	return graph.OwnerRef{APIVersion: o.APIVersion, Kind: o.Kind}.GroupKind()
+}

@@ -1,0 +1,76 @@
+package audit
+
+import (
+	"cmp"
+	"context"
+	_ "embed"
+	"io"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"auditor/audit/internal/dump"
+	"auditor/audit/internal/graph"
+	"auditor/audit/internal/kube"
+	"auditor/audit/internal/offline"
+)
+
+// FileOptions says what a dump cannot say for itself.
+type FileOptions struct {
+	// Stdin is read for the path "-".
+	Stdin io.Reader
+	// Complete says that the dump holds every kind. Otherwise a kind that it lacks is unknown.
+	Complete bool
+	// AsOf is the time of the dump. The default is its newest timestamp that is not in the future.
+	AsOf time.Time
+}
+
+// Files is the objects in YAML and JSON files and folders.
+func Files(paths []string, options FileOptions) Source {
+	return &files{
+		options: offline.Options{Complete: options.Complete, AsOf: options.AsOf},
+		read: func(ctx context.Context, visit func(dump.Document) error) error {
+			return dump.Read(ctx, paths, options.Stdin, visit)
+		},
+	}
+}
+
+var (
+	//go:embed demo/cluster.yaml
+	demoCluster []byte
+	//go:embed demo/memory.json
+	demoMemory []byte
+)
+
+// Demo is a small built-in cluster that shows every check.
+func Demo() Source {
+	return &files{
+		name: "demo", memory: demoMemory, options: offline.Options{Complete: true},
+		read: func(ctx context.Context, visit func(dump.Document) error) error {
+			return dump.ReadBytes(ctx, "demo", demoCluster, visit)
+		},
+	}
+}
+
+type files struct {
+	name    string
+	read    func(context.Context, func(dump.Document) error) error
+	options offline.Options
+	// memory stands in for an earlier run.
+	memory []byte
+}
+
+func (f *files) open(ctx context.Context, options *Options) (*graph.Snapshot, *kube.Reader, error) {
+	if options.Memory == nil {
+		options.Memory = f.memory
+	}
+	snapshot, err := offline.Load(ctx, f.read, f.options)
+	return snapshot, nil, err
+}
+
+func (f *files) identity(s *graph.Snapshot) (name, uid string) {
+	if system := s.Get(graph.Namespace, "", metav1.NamespaceSystem); f.name == "" && system != nil && system.UID != "" {
+		return nameFrom("cluster", system.UID), system.UID
+	}
+	return cmp.Or(f.name, "dump"), ""
+}

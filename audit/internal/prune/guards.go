@@ -1,0 +1,155 @@
+package prune
+
+import (
+	"fmt"
+
+	"auditor/audit/internal/check"
+	"auditor/audit/internal/deployer"
+	"auditor/audit/internal/graph"
+	"auditor/audit/internal/known"
+	"auditor/audit/internal/lock"
+)
+
+// guardian holds what the guards look at. Each guard returns its reason to spare an object, or "".
+type guardian struct {
+	*graph.View
+	rules     *Rules
+	deployers *deployer.Judge
+}
+
+// veto returns the first guard's reason. No rule overrides a guard.
+func (g *guardian) veto(c *candidate) string {
+	for _, guard := range []func(*candidate) string{
+		g.rules.allowed, g.restored, g.irreplaceable, g.markedToKeep, g.owned, g.dependedOn, g.used, g.deployed, g.lockInUse,
+	} {
+		if reason := guard(c); reason != "" {
+			return reason
+		}
+	}
+	return ""
+}
+
+// allowed counts expired rules too: an expiry asks for a second look, not for a deletion.
+func (r *Rules) allowed(c *candidate) string {
+	if c.Annotations.Has(graph.AllowAnnotation) {
+		return "it has an " + graph.AllowAnnotation + " annotation"
+	}
+	for _, finding := range c.findings {
+		if live, matched := r.Policy.Allow(Subject(finding)); live != nil {
+			return "it is allowed by the rule at " + live.Source
+		} else if matched != nil {
+			return fmt.Sprintf("the allow rule at %s has expired, but still blocks pruning", matched.Source)
+		}
+	}
+	return ""
+}
+
+func (g *guardian) restored(c *candidate) string {
+	if g.rules.Objections[objectionID(c.Resource.GroupKind, c.Namespace, c.Name)] {
+		return "it was restored, which counts as an objection"
+	}
+	return ""
+}
+
+// irreplaceable spares whatever a manifest would not bring back.
+func (g *guardian) irreplaceable(c *candidate) string {
+	switch {
+	case c.Is(graph.Volume, graph.Claim, graph.Namespace, graph.CRD, graph.Node, graph.VolumeAttachment):
+		return fmt.Sprintf("a %s is never pruned", c.Resource.Kind)
+	case c.Deletion != nil:
+		return "it is already being deleted"
+	case len(c.Finalizers) > 0:
+		return "it has the finalizer " + c.Finalizers[0]
+	case !c.Is(graph.Pod, graph.Service):
+		return ""
+	case !g.Body(c.Object):
+		return "it could not be read in full"
+	case c.Is(graph.Pod) && !graph.DetailOf[graph.PodDetail](c.Object).Finished():
+		return "a Pod that has not finished is never pruned"
+	case c.Is(graph.Service) && graph.DetailOf[graph.Selecting](c.Object).LoadBalancer:
+		return "a LoadBalancer is never pruned"
+	}
+	return ""
+}
+
+func (g *guardian) markedToKeep(c *candidate) string {
+	if c.Is(graph.Secret) && !g.Body(c.Object) { // Some are known by their type.
+		return "it could not be read in full"
+	}
+	for _, list := range []known.List{known.KeepMarks, known.Platform, known.ReadByName, known.LookAlikes} {
+		if entry := list.Match(c.Object); entry != nil {
+			return "it is exempt: " + entry.Reason
+		}
+	}
+	return ""
+}
+
+func (g *guardian) owned(c *candidate) string {
+	for _, owner := range g.Owners(c.Object) {
+		if !owner.State.Dangling() {
+			return fmt.Sprintf("its owner %s %s is not known to be gone", owner.Kind, owner.Name)
+		}
+	}
+	return ""
+}
+
+func (g *guardian) dependedOn(c *candidate) string {
+	if dependents := g.Dependents(c.Object); len(dependents) > 0 {
+		return fmt.Sprintf("it owns %s", dependents[0])
+	}
+	if c.Is(graph.Service) && g.Exists(graph.Endpoints, c.Namespace, c.Name, c.Object) != graph.No {
+		return "its Endpoints would be deleted with it"
+	}
+	return ""
+}
+
+func (g *guardian) used(c *candidate) string {
+	if users := g.Users(c.Object); len(users) > 0 {
+		return fmt.Sprintf("it is used by %s (%s)", users[0], users[0].Via)
+	}
+	if selecting := graph.DetailOf[graph.Selecting](c.Object); selecting != nil && selecting.Selector != nil && g.Selects(selecting.Selector, c.Object) != graph.No {
+		return "it selects Pods, or may"
+	}
+	return ""
+}
+
+// deployed lets only a rule from the config take what a deployer has marked, and only if that deployer has left it.
+func (g *guardian) deployed(c *candidate) string {
+	switch state := g.deployers.Verdict(c.Object).State; {
+	case state == deployer.Wanted || g.deployers.InRelease(c.Object) != graph.No:
+		return "a deployer still wants it, or may"
+	case state == deployer.Unknown || state == deployer.Elsewhere:
+		return "its deployer could not be asked"
+	case c.rule == nil && deployer.Marked(c.Object):
+		return "it has a deployer's mark, so only a rule in the config can prune it"
+	}
+	return ""
+}
+
+// lockInUse applies to anything that could be a lock, whichever check found it.
+func (g *guardian) lockInUse(c *candidate) string {
+	if !c.Is(graph.Lease, graph.Endpoints) && !c.Annotations.Has(graph.LeaderAnnotation) && c.finding.Check != check.StaleLeaderLock {
+		return ""
+	}
+	if lock.Empty(g.View, c.Object) != graph.Yes {
+		return "it holds more than a lock, or has a Service of its name"
+	}
+	for _, annotation := range c.Annotations {
+		if annotation.Key != graph.LeaderAnnotation {
+			return "it has the annotation " + annotation.Key + ", which may be state"
+		}
+	}
+	record := lock.Of(c.Object)
+	switch {
+	case record == nil:
+		return ""
+	case !record.Timed():
+		return "its record has no times, so it may be a held mutex"
+	case !record.StaleAt(g.Now, g.rules.LockStaleAfter):
+		return "it is a lock that has not been stale for long enough"
+	}
+	if holders := lock.Holders(g.Snapshot, record); len(holders) > 0 {
+		return fmt.Sprintf("its holder may be %s", holders[0])
+	}
+	return ""
+}

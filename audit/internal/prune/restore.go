@@ -1,0 +1,98 @@
+package prune
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"auditor/audit/internal/graph"
+	"auditor/audit/internal/kube"
+)
+
+// Restorer puts backups back.
+type Restorer struct {
+	Client  *kube.Client
+	Archive *Archive
+	DryRun  bool
+}
+
+// Restore creates an object again, unless one of its name exists. It returns whether it did (in a dry run, whether
+// it would), and anything that the user should know.
+func (r *Restorer) Restore(ctx context.Context, backup *Backup) (created bool, note string, err error) {
+	if backup.ClusterUID != r.Archive.ClusterUID {
+		return false, "", fmt.Errorf("it was pruned from the cluster whose kube-system has UID %s, and this one's is %q", backup.ClusterUID, r.Archive.ClusterUID)
+	}
+	object, note := revived(backup.Object)
+	existing, err := r.Client.Get(ctx, backup.resource(), object.GetNamespace(), object.GetName())
+	switch {
+	case err != nil:
+		return false, "", err
+	case existing != nil && existing.GetDeletionTimestamp() != nil:
+		return false, "", errors.New("it is still Terminating, so the garbage collector may be down; restore it once it has gone")
+	}
+	// The objection comes first, so that no prune can see the object without it.
+	if !r.DryRun {
+		if err := r.Archive.object(ctx, object, r.Client.Now()); err != nil {
+			return false, "", fmt.Errorf("record the objection: %w", err)
+		}
+	}
+	if existing == nil && !r.DryRun {
+		err = r.Client.Create(ctx, backup.resource(), object)
+		if errors.Is(err, kube.ErrInvalid) && object.GroupVersionKind().GroupKind() == graph.Service {
+			note = "its address or node port had been taken, so it has new ones"
+			err = r.Client.Create(ctx, backup.resource(), withoutAddresses(object))
+		}
+	}
+	if existing != nil || errors.Is(err, kube.ErrExists) {
+		return false, "an object of its name exists, and was left as it is", nil
+	}
+	return err == nil, note, err
+}
+
+// revived returns a backed-up object as it can be created again.
+func revived(stored *unstructured.Unstructured) (object *unstructured.Unstructured, note string) {
+	object = stored.DeepCopy()
+	delete(object.Object, "status")
+	// Only objects with no live owner are pruned, so every reference is dead, and would have it collected again.
+	for _, field := range []string{
+		"uid", "resourceVersion", "creationTimestamp", "generation", "managedFields", "selfLink",
+		"deletionTimestamp", "deletionGracePeriodSeconds", "ownerReferences",
+	} {
+		unstructured.RemoveNestedField(object.Object, "metadata", field)
+	}
+	spec, _ := object.Object["spec"].(map[string]any)
+	switch kind := object.GroupVersionKind().GroupKind(); {
+	case spec == nil:
+	case kind == graph.Job:
+		spec["suspend"], note = true, "it is suspended, so that it does not run again"
+		if manual, _ := spec["manualSelector"].(bool); !manual { // The server makes these from the new UID.
+			delete(spec, "selector")
+			for _, label := range []string{"controller-uid", "batch.kubernetes.io/controller-uid"} {
+				unstructured.RemoveNestedField(spec, "template", "metadata", "labels", label)
+				unstructured.RemoveNestedField(object.Object, "metadata", "labels", label)
+			}
+		}
+	case kind == graph.Pod:
+		delete(spec, "nodeName")
+		delete(spec, "ephemeralContainers")
+		spec["schedulingGates"], note = []any{map[string]any{"name": "auditor/restored"}}, "it has a scheduling gate, so that it does not run again"
+	}
+	return object, note
+}
+
+func withoutAddresses(service *unstructured.Unstructured) *unstructured.Unstructured {
+	spec, _ := service.Object["spec"].(map[string]any)
+	if spec["clusterIP"] != "None" {
+		delete(spec, "clusterIP")
+		delete(spec, "clusterIPs")
+	}
+	ports, _ := spec["ports"].([]any)
+	for _, port := range ports {
+		if fields, isMap := port.(map[string]any); isMap {
+			delete(fields, "nodePort")
+		}
+	}
+	return service
+}
