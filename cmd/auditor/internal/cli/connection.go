@@ -1,0 +1,119 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/url"
+	"os"
+
+	"github.com/spf13/cobra"
+	"k8s.io/cli-runtime/pkg/genericclioptions"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+
+	"auditor/audit"
+)
+
+// connection holds the flags that say how to reach a cluster, and how hard to read it.
+type connection struct {
+	kube    *genericclioptions.ConfigFlags
+	reader  string
+	reading audit.ClusterOptions
+}
+
+func (c *connection) addFlags(cmd *cobra.Command) {
+	c.kube = genericclioptions.NewConfigFlags(false)
+	// --cluster and --namespace have meanings of their own here, and nothing is cached.
+	c.kube.ClusterName, c.kube.Namespace, c.kube.CacheDir = nil, nil, nil
+	c.kube.AddFlags(cmd.Flags())
+	// These work as in kubectl, and would bury our own flags in the help.
+	for _, name := range []string{
+		"as-uid", "as-user-extra", "certificate-authority", "client-certificate", "client-key", "disable-compression",
+		"insecure-skip-tls-verify", "server", "tls-server-name", "token", "user",
+	} {
+		_ = cmd.Flags().MarkHidden(name) // One that a later cli-runtime drops need not be hidden.
+	}
+	cmd.Flags().Lookup("request-timeout").Usage = "how long one request may take; 0 means 70s"
+}
+
+func (c *connection) addTuningFlags(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&c.reader, "reader", "protobuf", "how to read the cluster: protobuf, or dynamic for plain JSON")
+	flags.IntVar(&c.reading.Concurrency, "concurrency", audit.DefaultConcurrency, "most lists at once")
+	flags.IntVar(&c.reading.PageSize, "page-size", audit.DefaultPageSize, "most objects in one answer")
+	flags.Float32Var(&c.reading.QPS, "qps", 0, "most requests a second; 0 for no limit beyond --concurrency")
+	offer(cmd, "reader", "protobuf", "dynamic")
+}
+
+func (c *connection) validate(s *settings) error {
+	c.reading.Dynamic = c.reader == "dynamic"
+	switch {
+	case c.reader != "protobuf" && !c.reading.Dynamic:
+		return s.blame("reader", fmt.Errorf("%q is neither protobuf nor dynamic", c.reader))
+	case c.reading.Concurrency < 1 || c.reading.Concurrency > 256:
+		return s.blame("concurrency", errors.New("it must be from 1 to 256"))
+	case c.reading.PageSize < 1:
+		return s.blame("page-size", errors.New("it must be at least 1"))
+	}
+	c.reading.QPS = max(c.reading.QPS, 0) // As in client-go, a negative rate turns the limit off.
+	return nil
+}
+
+var errNoKubeconfig = errors.New("no kubeconfig names a cluster: set KUBECONFIG or --kubeconfig, or try `auditor run --demo`")
+
+// config loads the credentials as kubectl does, but never falls back on localhost:8080.
+func (c *connection) config() (*rest.Config, error) {
+	config, err := c.kube.ToRESTConfig()
+	switch {
+	case clientcmd.IsEmptyConfig(err):
+		return nil, errNoKubeconfig
+	case errors.Is(err, io.EOF):
+		return nil, errors.New("the kubeconfig's context has no credentials")
+	case err != nil:
+		return nil, fmt.Errorf("load the kubeconfig: %w", err)
+	case config.Host == clientcmd.ClusterDefaults.Server && *c.kube.APIServer == "" && !c.namesServer(config.Host):
+		return nil, errNoKubeconfig
+	}
+	if *c.kube.Impersonate != "" { // client-go drops --as when it uses a Pod's own credentials.
+		config.Impersonate.UserName, config.Impersonate.Groups = *c.kube.Impersonate, *c.kube.ImpersonateGroup
+	}
+	config.DisableCompression = config.DisableCompression || nearby(config.Host)
+	return config, nil
+}
+
+func (c *connection) namesServer(server string) bool {
+	raw, err := c.kube.ToRawKubeConfigLoader().RawConfig()
+	if err != nil {
+		return false
+	}
+	current := raw.Contexts[cmp.Or(*c.kube.Context, raw.CurrentContext)]
+	return current != nil && raw.Clusters[current.Cluster] != nil && raw.Clusters[current.Cluster].Server == server
+}
+
+// nearby reports whether the server is this host or this Pod's own cluster, where compressing would only cost it time.
+func nearby(server string) bool {
+	address, err := url.Parse(server)
+	if err != nil {
+		return false
+	}
+	host := address.Hostname()
+	return host == "localhost" || net.ParseIP(host).IsLoopback() || host != "" && host == os.Getenv("KUBERNETES_SERVICE_HOST")
+}
+
+func (c *connection) connect(ctx context.Context) (*audit.Cluster, error) {
+	config, err := c.config()
+	if err != nil {
+		return nil, err
+	}
+	return audit.Connect(ctx, config, c.reading)
+}
+
+// defaultNamespace is the context's, or "" if there is none.
+func (c *connection) defaultNamespace() string {
+	namespace, _, _ := c.kube.ToRawKubeConfigLoader().Namespace() // A bad kubeconfig is reported on connecting.
+	return namespace
+}

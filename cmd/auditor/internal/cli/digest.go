@@ -1,0 +1,130 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"auditor/cmd/auditor/internal/config"
+	"auditor/cmd/auditor/internal/digest"
+	"auditor/report"
+	"auditor/sinks"
+)
+
+type digestOptions struct {
+	settings   settings
+	connection connection
+	storage    storage
+	slack      slack
+	fleet      fleet
+	digest     digest.Options
+	dryRun     bool
+	output     string
+	timeout    time.Duration
+}
+
+func newDigest() *cobra.Command {
+	o := &digestOptions{}
+	cmd := &cobra.Command{
+		Use:   "digest",
+		Short: "Sum up the week for every cluster in the store",
+		Long: `Sum up a period for every cluster in the store, print it, and post it to Slack if that is set up.
+It exits 3 if a cluster has no recent run, or the store has none.`,
+		Args: cobra.NoArgs,
+		RunE: o.run,
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.BoolVar(&o.dryRun, "dry-run", false, "print it, and post nothing")
+	flags.StringVarP(&o.output, "output", "o", "text", "text or json")
+	offer(cmd, "output", "text", "json")
+	addDigestFlags(cmd, &o.digest)
+	flags.StringVar(&o.fleet.folder, "fleet", "", "also expect a cluster for each kubeconfig in this `folder`")
+	o.storage.addFlags(cmd, "sum up only the cluster of this `name`")
+	o.slack.addFlags(cmd)
+	o.settings.addFlags(cmd)
+	addTimeoutFlag(cmd, &o.timeout)
+	o.connection.addFlags(cmd)
+	return cmd
+}
+
+func addDigestFlags(cmd *cobra.Command, options *digest.Options) {
+	flags := cmd.Flags()
+	config.DurationVar(flags, &options.Since, "since", 7*day, "the period that a digest sums up")
+	config.DurationVar(flags, &options.SilentAfter, "silent-after", 0, "raise the alarm for a cluster with no run this recent (default from its cadence)")
+	flags.StringSliceVar(&options.Expect, "expect", nil, "clusters that must be in a digest, even if they have never reported")
+}
+
+func (o *digestOptions) run(cmd *cobra.Command, _ []string) error {
+	if err := o.settings.load(cmd, "output", "cluster"); err != nil {
+		return err
+	}
+	format, err := parseFormat(o.output, report.Table, report.JSON)
+	if err != nil {
+		return err
+	}
+	if o.fleet.folder != "" {
+		names, err := o.fleet.names()
+		if err != nil {
+			return err
+		}
+		o.digest.Expect = append(o.digest.Expect, names...)
+	}
+	var channels []channel
+	if !o.dryRun {
+		if channels, err = o.slack.channels(o.settings.file.Routes); err != nil {
+			return err
+		}
+	}
+	ctx, cancel := limited(cmd.Context(), o.timeout)
+	defer cancel()
+	store, err := o.storage.open(ctx, &o.settings, true, o.connection.config)
+	if err != nil {
+		return err
+	}
+	o.digest.Cluster = o.storage.cluster
+	whole, err := postDigest(ctx, store, o.digest, channels, o.slack.reportURL)
+	switch {
+	case whole == nil:
+	case format == report.JSON:
+		err = errors.Join(err, writeJSON(cmd.OutOrStdout(), whole))
+	default:
+		err = errors.Join(err, digest.WriteText(cmd.OutOrStdout(), whole))
+	}
+	if err == nil && whole.Alarm() {
+		return exitGaps
+	}
+	return err
+}
+
+// postDigest builds the digest, and posts each channel its part. One that fails does not stop the others.
+func postDigest(ctx context.Context, store sinks.Store, options digest.Options, channels []channel, url string) (*report.Digest, error) {
+	options.Now = time.Now()
+	for _, c := range channels {
+		if c.route != nil {
+			options.Routes = append(options.Routes, *c.route)
+		}
+	}
+	whole, routed, err := digest.Build(ctx, store, options)
+	if err != nil {
+		err = fmt.Errorf("build the digest: %w", err)
+		// Silence in the channel would pass for a quiet week.
+		if main := slices.IndexFunc(channels, func(c channel) bool { return c.route == nil }); main >= 0 {
+			err = errors.Join(err, channels[main].Publish(context.WithoutCancel(ctx), sinks.Delivery{Cluster: "the digest", Finished: options.Now, Err: err}))
+		}
+		return nil, err
+	}
+	var faults []error
+	for _, c := range channels {
+		part := whole
+		if c.route != nil {
+			part, routed = routed[0], routed[1:]
+		}
+		faults = append(faults, c.PublishDigest(ctx, part, url))
+	}
+	return whole, errors.Join(faults...)
+}

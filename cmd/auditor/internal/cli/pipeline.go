@@ -1,0 +1,122 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+	"k8s.io/client-go/rest"
+
+	"auditor/audit"
+	"auditor/cmd/auditor/internal/announce"
+	"auditor/cmd/auditor/internal/config"
+	"auditor/cmd/auditor/internal/history"
+	"auditor/cmd/auditor/internal/job"
+	"auditor/sinks"
+)
+
+// configMapRuns is how many reports a ConfigMap store keeps, as they take up room in etcd.
+const configMapRuns = 3
+
+// pipeline holds the flags that `run` and `serve` share.
+type pipeline struct {
+	settings   settings
+	connection connection
+	storage    storage
+	slack      slack
+
+	audit       audit.Options
+	prune       bool
+	pruning     audit.PruneOptions
+	dryRun      bool
+	timeout     time.Duration
+	retention   time.Duration
+	pushgateway string
+}
+
+func (p *pipeline) addFlags(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.BoolVar(&p.dryRun, "dry-run", false, "read and print, and change nothing anywhere")
+	flags.StringSliceVarP(&p.audit.Namespaces, "namespace", "n", nil, "report only on these namespaces (default the whole cluster)")
+	flags.StringSliceVar(&p.audit.Checks, "checks", nil, "run only these checks (default all)")
+	offer(cmd, "checks", checkNames()...)
+	p.settings.addFlags(cmd)
+	addWaitFlags(cmd, &p.audit)
+	addTimeoutFlag(cmd, &p.timeout)
+
+	flags.BoolVar(&p.prune, "prune", false, "back up and delete what is provably dead")
+	config.DurationVar(flags, &p.pruning.After, "prune-after", 7*day, "prune only what two runs this far apart saw unchanged; 0 lets one run decide")
+	flags.IntVar(&p.pruning.Max, "prune-max", 100, "delete nothing if the plan has more objects than this")
+	config.DurationVar(flags, &p.pruning.BackupRetention, "backup-retention", 90*day, "keep backups this long; 0 for ever")
+
+	p.storage.addFlags(cmd, clusterUsage)
+	config.DurationVar(flags, &p.retention, "retention", 90*day, "keep past reports this long; 0 for ever")
+	p.slack.addFlags(cmd)
+	flags.StringVar(&p.pushgateway, "pushgateway", "", "push metrics to the Pushgateway at this `URL`")
+	p.connection.addTuningFlags(cmd)
+	p.connection.addFlags(cmd)
+}
+
+// load settles every setting, and checks those that need no connection.
+func (p *pipeline) load(cmd *cobra.Command) error {
+	if err := p.settings.load(cmd); err != nil {
+		return err
+	}
+	p.audit.Policy, p.audit.Cluster = p.settings.file.Policy, p.storage.cluster
+	if p.prune {
+		p.audit.Prune = &p.pruning
+	}
+	if p.pruning.Max < 0 {
+		return p.settings.blame("prune-max", errors.New("it cannot be negative"))
+	}
+	return cmp.Or(p.audit.Validate(), p.connection.validate(&p.settings))
+}
+
+// job opens the store and the sinks. server reaches the cluster to audit, which for a hub is not the store's.
+func (p *pipeline) job(ctx context.Context, server func() (*rest.Config, error)) (*job.Job, error) {
+	store, err := p.storage.open(ctx, &p.settings, p.dryRun, p.connection.config)
+	if err != nil {
+		return nil, err
+	}
+	j := &job.Job{
+		Server: server, Reading: p.connection.reading, Audit: p.audit, Timeout: p.timeout, DryRun: p.dryRun,
+		Store: store, Retention: history.Retention{Age: p.retention}, ReportURL: p.slack.reportURL,
+	}
+	j.Audit.Cluster = p.storage.cluster
+	// The config file sets the cluster's usual scope. Only a flag or a variable narrows it.
+	if p.settings.given("namespace") {
+		j.Scope.Namespaces = p.audit.Namespaces
+	}
+	if p.settings.given("checks") {
+		j.Scope.Checks = p.audit.Checks
+	}
+	if p.dryRun {
+		return j, nil
+	}
+	if !sinks.HoldsBackups(store) {
+		if j.Retention.Runs = configMapRuns; p.prune {
+			return nil, errors.New("a ConfigMap store cannot hold backups, so --prune needs a directory or S3 as --store")
+		}
+	}
+	return j, p.addSinks(j)
+}
+
+func (p *pipeline) addSinks(j *job.Job) error {
+	channels, err := p.slack.channels(p.settings.file.Routes)
+	if err != nil {
+		return err
+	}
+	for _, c := range channels {
+		j.Audiences = append(j.Audiences, announce.Audience{Route: c.route, Sink: c.Slack})
+	}
+	if p.pushgateway == "" {
+		return nil
+	}
+	gateway, err := sinks.NewPushgateway(p.pushgateway, sinks.WithBasicAuth(os.Getenv("AUDITOR_PUSHGATEWAY_USERNAME"), os.Getenv("AUDITOR_PUSHGATEWAY_PASSWORD")))
+	j.Monitors = append(j.Monitors, gateway)
+	return err
+}

@@ -1,0 +1,81 @@
+// Package cli is the command line: flags in, a report and an exit code out.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"runtime/debug"
+	"strings"
+	"syscall"
+
+	"github.com/go-logr/logr"
+	"github.com/spf13/cobra"
+	"k8s.io/klog/v2"
+
+	"auditor/internal/termtext"
+)
+
+// exitCode ends a command that has already said all there is to say.
+type exitCode int
+
+// The exit codes. 2 is left to a Go crash.
+const (
+	exitFailed   exitCode = 1
+	exitGaps     exitCode = 3
+	exitFindings exitCode = 4
+)
+
+func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
+
+// gcPercent trades a little time for memory: nearly all of the heap is records that live until the end.
+const gcPercent = 50
+
+// Main runs the command line of this process, and returns its exit code.
+func Main() int {
+	klog.SetLogger(logr.Discard()) // What client-go would log is in the report's gaps.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
+
+	var code exitCode
+	if err := newRoot(os.Args[0]).ExecuteContext(ctx); err != nil && !errors.As(err, &code) {
+		fmt.Fprintln(os.Stderr, "auditor:", oneLine(err))
+		code = exitFailed
+	}
+	return int(code)
+}
+
+func oneLine(err error) string {
+	lines := strings.FieldsFunc(err.Error(), func(r rune) bool { return r == '\n' })
+	for i := range lines {
+		lines[i] = strings.TrimSpace(lines[i])
+	}
+	return termtext.Clean(strings.ReplaceAll(strings.Join(lines, "; "), "?; ", "? "))
+}
+
+func newRoot(program string) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "auditor",
+		Short: "Find what Kubernetes leaves behind",
+		Long: `auditor finds orphans, dangling owner references, dead leader-election locks and other leftovers,
+explains each, and prunes only what it can prove dead and put back.
+
+A setting comes from its flag, else AUDITOR_<FLAG>, else the config file.`,
+		Version:       versionText(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	if strings.HasPrefix(filepath.Base(program), "kubectl-") {
+		root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl auditor"}
+	}
+	root.SetFlagErrorFunc(withFlagHint)
+	root.AddCommand(newRun(), newExplain(), newRestore(), newDigest(), newServe(), newChecks(), newVersion())
+	return root
+}

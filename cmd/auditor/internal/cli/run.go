@@ -1,0 +1,123 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"auditor/audit"
+	"auditor/report"
+)
+
+type runOptions struct {
+	pipeline
+	dumps  dumps
+	fleet  fleet
+	output string
+	failOn string
+	yes    bool
+}
+
+func newRun() *cobra.Command {
+	o := &runOptions{}
+	cmd := &cobra.Command{
+		Use:   "run",
+		Short: "Audit a cluster, a dump or the demo",
+		Long: `Audit a cluster, compare with the previous run, store the report, and tell Slack and the Pushgateway.
+The report goes to standard output, and progress to standard error. --demo and --from imply --dry-run.
+
+Exit codes, of which the lowest that applies wins:
+  0  done
+  1  failed, in the audit, the store, a sink or a deletion
+  3  done, with gaps that the config has not accepted
+  4  findings at --fail-on or above`,
+		Example: `  auditor run --demo
+  auditor run --dry-run -n shop
+  auditor run --dry-run --prune
+  auditor run --from dump.yaml --complete -o html > report.html`,
+		RunE: o.run,
+	}
+	flags := cmd.Flags()
+	flags.StringVarP(&o.output, "output", "o", "table", "table, json, yaml, html or csv")
+	flags.StringVar(&o.failOn, "fail-on", "", "exit 4 if a finding of this `severity` or above is not allowed: info, warning or error")
+	offer(cmd, "output", "table", "json", "yaml", "html", "csv")
+	offer(cmd, "fail-on", "info", "warning", "error")
+	o.dumps.addFlags(cmd)
+	flags.BoolVarP(&o.yes, "yes", "y", false, "prune without asking")
+	o.addFlags(cmd)
+	o.fleet.addFlags(cmd)
+	return cmd
+}
+
+func (o *runOptions) run(cmd *cobra.Command, args []string) error {
+	if len(args) > 0 && !cmd.Flags().Changed("from") {
+		return fmt.Errorf("unexpected argument %q; to audit a file, use --from", args[0])
+	}
+	if err := o.load(cmd); err != nil {
+		return err
+	}
+	o.dumps.paths = append(o.dumps.paths, args...) // As a shell expands --from *.yaml.
+	format, err := report.ParseFormat(o.output)
+	if err != nil {
+		return o.settings.blame("output", err)
+	}
+	threshold := report.Severity(o.failOn).Rank()
+	if threshold == 0 && o.failOn != "" && o.failOn != "none" {
+		return o.settings.blame("fail-on", fmt.Errorf("%q is not info, warning or error", o.failOn))
+	}
+	r, err := o.perform(cmd)
+	if r != nil {
+		err = errors.Join(err, report.Write(cmd.OutOrStdout(), r, format, displayOptions(cmd.OutOrStdout())))
+	}
+	switch {
+	case err != nil:
+		return err
+	case r.Point().Gaps > 0:
+		return exitGaps
+	case threshold > 0 && slices.ContainsFunc(r.Findings, func(f report.Finding) bool { return f.Allowed == nil && f.Severity.Rank() >= threshold }):
+		return exitFindings
+	}
+	return nil
+}
+
+func (o *runOptions) perform(cmd *cobra.Command) (*report.Report, error) {
+	source, err := o.dumps.source(cmd, &o.settings)
+	if err != nil {
+		return nil, err
+	}
+	if source != nil {
+		ctx, cancel := limited(cmd.Context(), o.timeout)
+		defer cancel()
+		result, err := audit.Run(ctx, source, o.audit)
+		if err != nil {
+			return nil, err
+		}
+		return result.Report, result.Refusal()
+	}
+
+	server := o.connection.config
+	if o.fleet.folder != "" {
+		if o.storage.cluster, server, err = o.fleet.member(); err != nil {
+			return nil, err
+		}
+	}
+	progress := newProgress(cmd.ErrOrStderr())
+	o.audit.Progress = progress.update
+	j, err := o.job(cmd.Context(), server)
+	if err != nil {
+		return nil, err
+	}
+	if !o.yes && isTerminal(cmd.InOrStdin()) {
+		j.Confirm = confirmation(cmd, progress)
+	}
+	trigger := "manual"
+	if os.Getenv("KUBERNETES_SERVICE_HOST") != "" {
+		trigger = "job"
+	}
+	r, err := j.Run(cmd.Context(), trigger, true)
+	progress.finish(r)
+	return r, err
+}

@@ -1,0 +1,144 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"auditor/cmd/auditor/internal/config"
+	"auditor/cmd/auditor/internal/digest"
+	"auditor/cmd/auditor/internal/job"
+	"auditor/cmd/auditor/internal/trigger"
+	"auditor/internal/metrics"
+	"auditor/report"
+	"auditor/sinks"
+)
+
+type serveOptions struct {
+	pipeline
+	trigger trigger.Options
+	digest  digest.Options
+	output  string
+}
+
+func newServe() *cobra.Command {
+	o := &serveOptions{}
+	cmd := &cobra.Command{
+		Use:   "serve --schedule CRON",
+		Short: "Audit on a schedule, and soon after a teardown",
+		Long: `Stay running. Audit on a schedule, and soon after a Namespace, CRD, Helm release, Application or
+Kustomization is deleted. Only a scheduled audit prunes. Schedules are in UTC unless they begin with CRON_TZ=Zone.`,
+		Example: `  auditor serve --schedule '0 3 * * *' --digest-schedule '0 9 * * MON' --listen 127.0.0.1:8080`,
+		Args:    cobra.NoArgs,
+		RunE:    o.run,
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&o.trigger.Schedule, "schedule", "", "when to audit, as five cron fields or a descriptor such as @daily")
+	flags.StringVar(&o.trigger.DigestSchedule, "digest-schedule", "", "when to post the digest (default never)")
+	config.DurationVar(flags, &o.trigger.Settle, "settle", 2*time.Minute, "wait until teardowns have stopped for this long")
+	config.DurationVar(flags, &o.trigger.MinInterval, "min-interval", 15*time.Minute, "least time between triggered audits")
+	flags.StringVar(&o.trigger.Listen, "listen", "", "serve /healthz and /metrics at this `address` (default neither)")
+	flags.StringVarP(&o.output, "output", "o", "", "also print each report, as table, json, yaml, html or csv")
+	// It never asks and never exits on a finding. These are taken so that one set of flags serves both commands.
+	flags.BoolP("yes", "y", false, "")
+	flags.String("fail-on", "", "")
+	flags.Lookup("yes").Hidden, flags.Lookup("fail-on").Hidden = true, true
+	addDigestFlags(cmd, &o.digest)
+	o.addFlags(cmd)
+	return cmd
+}
+
+func (o *serveOptions) run(cmd *cobra.Command, _ []string) (err error) {
+	if err := o.load(cmd); err != nil {
+		return err
+	}
+	if err := o.validate(); err != nil {
+		return err
+	}
+	if o.trigger.Kube, err = o.connection.config(); err != nil {
+		return err
+	}
+	j, err := o.job(cmd.Context(), o.connection.config)
+	if err != nil {
+		return err
+	}
+	recorder := &recorder{}
+	j.Monitors = append(j.Monitors, recorder)
+	recorder.recall(cmd.Context(), j)
+
+	o.trigger.StuckAfter, o.trigger.Metrics = o.audit.StuckAfter, recorder
+	o.trigger.Log = slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
+	o.trigger.Audit = func(ctx context.Context, cause trigger.Cause) error { return o.auditOnce(ctx, cmd, j, cause, recorder) }
+	o.trigger.Digest = func(ctx context.Context) error { return o.digestOnce(ctx, cmd, j.Store) }
+	return trigger.Serve(cmd.Context(), o.trigger)
+}
+
+func (o *serveOptions) validate() error {
+	if o.trigger.Schedule == "" {
+		return errors.New("--schedule is required, for example --schedule '0 3 * * *'")
+	}
+	if o.output != "" {
+		if _, err := report.ParseFormat(o.output); err != nil {
+			return o.settings.blame("output", err)
+		}
+	}
+	if o.trigger.DigestSchedule != "" {
+		if err := trigger.ValidateSchedule(o.trigger.DigestSchedule); err != nil {
+			return o.settings.blame("digest-schedule", err)
+		}
+	}
+	return o.settings.blame("schedule", trigger.ValidateSchedule(o.trigger.Schedule))
+}
+
+func (o *serveOptions) auditOnce(ctx context.Context, cmd *cobra.Command, j *job.Job, cause trigger.Cause, recorder *recorder) error {
+	started := time.Now()
+	r, err := j.Run(ctx, cause.Text, cause.Scheduled)
+	if r == nil {
+		return err
+	}
+	if j.DryRun { // The job publishes nothing then, but /metrics changes nothing anywhere.
+		recorder.Record(metrics.Run{Cluster: r.Run.Cluster, Report: r, Finished: time.Now(), Duration: time.Since(started), Err: err})
+	}
+	point := r.Point()
+	o.trigger.Log.Info("audited", "run", r.Run.ID, "objects", r.Run.Objects, "errors", point.Errors, "warnings", point.Warnings, "info", point.Infos, "gaps", point.Gaps)
+	if format, unset := report.ParseFormat(o.output); o.output != "" && unset == nil {
+		err = errors.Join(err, report.Write(cmd.OutOrStdout(), r, format, displayOptions(cmd.OutOrStdout())))
+	}
+	return err
+}
+
+func (o *serveOptions) digestOnce(ctx context.Context, cmd *cobra.Command, store sinks.Store) (err error) {
+	ctx, cancel := limited(ctx, o.timeout)
+	defer cancel()
+	var channels []channel
+	if !o.dryRun {
+		if channels, err = o.slack.channels(o.settings.file.Routes); err != nil {
+			return err
+		}
+	}
+	whole, err := postDigest(ctx, store, o.digest, channels, o.slack.reportURL)
+	if whole != nil && len(channels) == 0 {
+		return digest.WriteText(cmd.OutOrStdout(), whole)
+	}
+	return err
+}
+
+// recorder is the sink behind /metrics.
+type recorder struct{ metrics.Recorder }
+
+func (r *recorder) Publish(_ context.Context, run sinks.Delivery) error {
+	r.Record(metrics.Run{Cluster: run.Cluster, Report: run.Report, Finished: run.Finished, Duration: run.Duration, Err: run.Err})
+	return nil
+}
+
+// recall starts from the stored report, if there is one, so that a restart does not look like a missed audit.
+func (r *recorder) recall(ctx context.Context, j *job.Job) {
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	defer cancel()
+	if latest, err := j.Latest(ctx); err == nil {
+		r.Record(metrics.Run{Cluster: latest.Run.Cluster, Report: latest, Finished: latest.Run.StartedAt})
+	}
+}

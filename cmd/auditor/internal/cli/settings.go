@@ -1,0 +1,96 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"auditor/audit"
+	"auditor/cmd/auditor/internal/config"
+	"auditor/internal/spelling"
+)
+
+// notInFile holds the flags that the config file cannot set.
+var notInFile = []string{"config", "help", "version", "token", "yes"}
+
+// settings is the config file, and where each flag's value came from.
+type settings struct {
+	path    string
+	file    *config.File
+	sources config.Sources
+}
+
+func (s *settings) addFlags(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&s.path, "config", "", "config `file` with settings, the allowlist and other rules")
+	_ = cmd.MarkFlagFilename("config", "yaml", "yml") // The flag exists.
+}
+
+// load fills in the flags that the command line left out. The file's values for the flags named in private are
+// meant for `run`, and are passed over.
+func (s *settings) load(cmd *cobra.Command, private ...string) (err error) {
+	if s.sources, err = config.Apply(cmd.Flags(), os.Getenv, nil); err != nil || s.path == "" {
+		s.file = &config.File{}
+		return err
+	}
+	var names []string
+	for _, command := range cmd.Root().Commands() {
+		names = append(names, flagNames(command)...)
+	}
+	names = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(names))), func(name string) bool { return slices.Contains(notInFile, name) })
+	if s.file, err = config.Load(s.path, config.Schema{Checks: checkNames(), Settings: names}); err != nil {
+		return err
+	}
+	shared := pflag.NewFlagSet(cmd.Name(), pflag.ContinueOnError)
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+		if !slices.Contains(private, flag.Name) {
+			shared.AddFlag(flag)
+		}
+	})
+	s.sources, err = config.Apply(shared, os.Getenv, s.file)
+	return err
+}
+
+// given reports whether a flag has a value from the command line or the environment.
+func (s *settings) given(flag string) bool { return s.sources[flag].Origin >= config.FromEnvironment }
+
+// blame says where a bad value came from.
+func (s *settings) blame(flag string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s: %w", cmp.Or(s.sources[flag].Name, "--"+flag), err)
+}
+
+func flagNames(cmd *cobra.Command) []string {
+	var names []string
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
+	return names
+}
+
+func withFlagHint(cmd *cobra.Command, err error) error {
+	var unknown *pflag.NotExistError
+	if errors.As(err, &unknown) {
+		if nearest, found := spelling.Nearest(unknown.GetSpecifiedName(), flagNames(cmd)); found {
+			return fmt.Errorf("%w; did you mean --%s?", err, nearest)
+		}
+	}
+	return err
+}
+
+func checkNames() []string {
+	var names []string
+	for _, check := range audit.Checks() {
+		names = append(names, check.Name)
+	}
+	return names
+}
+
+// offer completes a flag from a fixed list.
+func offer(cmd *cobra.Command, flag string, values ...string) {
+	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)) // The flag exists.
+}

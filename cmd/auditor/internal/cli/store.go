@@ -1,0 +1,54 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+	"k8s.io/client-go/rest"
+
+	"auditor/cmd/auditor/internal/history"
+	"auditor/sinks"
+)
+
+// storage holds the flags that say where a cluster's history and backups are.
+type storage struct {
+	location string
+	cluster  string
+}
+
+func (s *storage) addFlags(cmd *cobra.Command, clusterUsage string) {
+	cmd.Flags().StringVar(&s.location, "store", "", "a directory, s3://bucket/prefix or configmap://namespace (default $XDG_STATE_HOME/auditor)")
+	cmd.Flags().StringVar(&s.cluster, "cluster", "", clusterUsage)
+}
+
+const clusterUsage = "the cluster's `name` in reports and in the store (default from kube-system's UID)"
+
+// open opens the store, which in a dry run takes no writes. kube is called only for a ConfigMap store.
+func (s *storage) open(ctx context.Context, settings *settings, dryRun bool, kube func() (*rest.Config, error)) (sinks.Store, error) {
+	if s.cluster != "" {
+		if err := history.ValidateName(s.cluster); err != nil {
+			return nil, settings.blame("cluster", err)
+		}
+	}
+	location := s.location
+	if location == "" {
+		home, err := os.UserHomeDir()
+		switch state := os.Getenv("XDG_STATE_HOME"); {
+		case filepath.IsAbs(state):
+			location = filepath.Join(state, "auditor")
+		case err == nil || dryRun: // With no home there is no history, and a dry run needs none.
+			location = filepath.Join(cmp.Or(home, "/nonexistent"), ".local", "state", "auditor")
+		default:
+			return nil, errors.New("there is no home directory for the history: give --store, or --dry-run")
+		}
+	}
+	store, err := sinks.OpenStore(ctx, location, sinks.StoreOptions{Kube: kube})
+	if err == nil && dryRun {
+		store = sinks.ReadOnly(store)
+	}
+	return store, err
+}

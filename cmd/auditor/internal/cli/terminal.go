@@ -1,0 +1,92 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"auditor/audit"
+	"auditor/report"
+)
+
+func isTerminal(in io.Reader) bool {
+	file, isFile := in.(*os.File)
+	return isFile && term.IsTerminal(int(file.Fd()))
+}
+
+func displayOptions(out io.Writer) report.Options {
+	var options report.Options
+	if file, isFile := out.(*os.File); isFile && isTerminal(file) {
+		options.Width, _, _ = term.GetSize(int(file.Fd())) // Zero gives the default.
+		options.Color = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	}
+	if columns, err := strconv.Atoi(os.Getenv("COLUMNS")); err == nil && columns > 0 {
+		options.Width = columns
+	}
+	return options
+}
+
+// progress keeps one line up to date on a terminal. Elsewhere it writes only the last.
+type progress struct {
+	out            io.Writer
+	live, drawn    bool
+	started, shown time.Time
+}
+
+func newProgress(out io.Writer) *progress {
+	file, isFile := out.(*os.File)
+	return &progress{out: out, live: isFile && isTerminal(file) && os.Getenv("TERM") != "dumb", started: time.Now()}
+}
+
+func (p *progress) update(state audit.Progress) {
+	if p.live && time.Since(p.shown) > 100*time.Millisecond {
+		p.print("\rReading: %d of %d lists, %d objects\x1b[K", state.Done, state.Lists, state.Objects)
+		p.drawn, p.shown = true, time.Now()
+	}
+}
+
+func (p *progress) clear() {
+	if p.drawn {
+		p.print("\r\x1b[K")
+		p.drawn = false
+	}
+}
+
+func (p *progress) finish(r *report.Report) {
+	if p.clear(); r != nil {
+		p.print("Audited %d objects in %.1fs.\n", r.Run.Objects, time.Since(p.started).Seconds())
+	}
+}
+
+// print drops its error, as there is nowhere else to say that standard error is closed.
+func (p *progress) print(format string, values ...any) { _, _ = fmt.Fprintf(p.out, format, values...) }
+
+// confirmation shows the plan and the cluster's name, and asks. Anything but a yes is a no.
+func confirmation(cmd *cobra.Command, progress *progress) func(context.Context, *report.Report) bool {
+	return func(ctx context.Context, r *report.Report) bool {
+		progress.clear()
+		if report.WritePlan(progress.out, r, displayOptions(progress.out)) != nil {
+			return false
+		}
+		progress.print("\nBack up and delete the planned objects in cluster %s? [y/N] ", r.Run.Cluster)
+		answers := make(chan string, 1)
+		go func() {
+			line, _ := bufio.NewReader(cmd.InOrStdin()).ReadString('\n') // The end of input is a no.
+			answers <- strings.ToLower(strings.TrimSpace(line))
+		}()
+		select {
+		case answer := <-answers:
+			return answer == "y" || answer == "yes"
+		case <-ctx.Done():
+			return false
+		}
+	}
+}

@@ -1,0 +1,32 @@
+package cli
+
+import (
+	"context"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"auditor/audit"
+	"auditor/cmd/auditor/internal/config"
+)
+
+const day = 24 * time.Hour
+
+func addWaitFlags(cmd *cobra.Command, options *audit.Options) {
+	flags := cmd.Flags()
+	config.DurationVar(flags, &options.MinAge, "min-age", 10*time.Minute, "leave out objects younger than this")
+	config.DurationVar(flags, &options.StuckAfter, "stuck-after", 15*time.Minute, "call a deletion stuck after this long")
+	config.DurationVar(flags, &options.LockStaleAfter, "lock-stale-after", time.Hour, "call a lock stale this long after it ran out")
+}
+
+func addTimeoutFlag(cmd *cobra.Command, timeout *time.Duration) {
+	config.DurationVar(cmd.Flags(), timeout, "timeout", 30*time.Minute, "end within this long; 0 for no limit")
+}
+
+// limited applies --timeout.
+func limited(ctx context.Context, timeout time.Duration) (context.Context, context.CancelFunc) {
+	if timeout == 0 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeout(ctx, timeout)
+}

@@ -1,0 +1,47 @@
+package job
+
+import (
+	"context"
+	"time"
+)
+
+// afterStop is how long a run that was told to stop may take to record what it has done.
+const afterStop = 15 * time.Second
+
+// budget shares a run's timeout among its steps, so that a slow one leaves time to report it.
+type budget struct {
+	started time.Time
+	// These end when the run is told to stop.
+	opening, reading, pruning context.Context
+	// These go on for a little longer.
+	saving, announcing, whole context.Context
+}
+
+// newBudget gives a prune, which audits twice, half the time for each. A timeout of zero sets no limit.
+func newBudget(ctx context.Context, timeout time.Duration, prunes bool) (b budget, release func()) {
+	lingering, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	stopWatching := context.AfterFunc(ctx, func() { time.AfterFunc(afterStop, cancel) })
+	cancels := []func(){cancel, func() { stopWatching() }}
+	until := func(parent context.Context, percent time.Duration) context.Context {
+		if timeout == 0 {
+			return parent
+		}
+		limited, cancel := context.WithTimeout(parent, timeout/100*percent)
+		cancels = append(cancels, cancel)
+		return limited
+	}
+	b = budget{
+		started: time.Now(), opening: until(ctx, 30), reading: until(ctx, 80), pruning: until(ctx, 85),
+		saving: until(lingering, 90), announcing: until(lingering, 95), whole: until(lingering, 98),
+	}
+	if prunes {
+		b.reading = until(ctx, 45)
+	}
+	return b, func() {
+		for _, cancel := range cancels {
+			cancel()
+		}
+	}
+}
+
+func (b budget) spent() time.Duration { return time.Since(b.started) }

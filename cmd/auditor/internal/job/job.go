@@ -1,0 +1,152 @@
+// Package job is the one pipeline behind `run` and `serve`: load history, audit, save, prune, save the outcomes, publish.
+package job
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"k8s.io/client-go/rest"
+
+	"auditor/audit"
+	"auditor/cmd/auditor/internal/announce"
+	"auditor/cmd/auditor/internal/history"
+	"auditor/report"
+	"auditor/sinks"
+)
+
+// Job holds everything that stays the same from run to run.
+type Job struct {
+	// Server returns the cluster's address and credentials.
+	Server  func() (*rest.Config, error)
+	Reading audit.ClusterOptions
+	// Audit holds the options of each audit. Its Memory and Trigger, and the Vault of its Prune, are set by the run.
+	Audit   audit.Options
+	Timeout time.Duration
+	// DryRun reads the store, and changes nothing anywhere.
+	DryRun bool
+
+	Store     sinks.Store
+	Scope     history.Scope
+	Retention history.Retention
+	// Confirm, if set, is asked before anything is deleted.
+	Confirm func(context.Context, *report.Report) bool
+
+	Audiences []announce.Audience
+	// Monitors hear of every run, changed or not.
+	Monitors  []sinks.Sink
+	ReportURL string
+}
+
+// run is one execution of a job.
+type run struct {
+	*Job
+	options audit.Options
+	budget  budget
+	ref     history.Ref
+	report  *report.Report
+}
+
+// Run runs the pipeline once. It returns the report, if the audit gave one, even when a later step failed.
+func (j *Job) Run(ctx context.Context, trigger string, mayPrune bool) (*report.Report, error) {
+	r := &run{Job: j, options: j.Audit, ref: history.Ref{Cluster: j.Audit.Cluster, Scope: j.Scope}}
+	r.options.Trigger = trigger
+	if !mayPrune {
+		r.options.Prune = nil
+	}
+	var release func()
+	r.budget, release = newBudget(ctx, j.Timeout, r.options.Prune != nil && !j.DryRun)
+	defer release()
+
+	err := r.auditAndPrune()
+	if j.DryRun {
+		return r.report, err
+	}
+	return r.report, r.publish(err)
+}
+
+func (r *run) auditAndPrune() error {
+	config, err := r.Server()
+	if err != nil {
+		return err
+	}
+	cluster, err := audit.Connect(r.budget.reading, config, r.Reading)
+	if err != nil {
+		r.ref.Cluster = cmp.Or(r.ref.Cluster, r.lastNameAt(config.Host))
+		return err
+	}
+	defer cluster.Close()
+	r.ref.Cluster, r.ref.UID = cmp.Or(r.ref.Cluster, cluster.Name()), cluster.UID()
+	r.options.Cluster = r.ref.Cluster
+
+	// Without its history a run still audits and publishes, but it stores nothing and deletes nothing.
+	past, storeErr := history.Open(r.budget.opening, r.Store, r.ref, r.Retention)
+	if storeErr == nil {
+		r.options.Memory = past.Memory()
+	}
+	if r.options.Prune != nil && storeErr == nil {
+		withVault := *r.options.Prune
+		withVault.Vault, r.options.Prune = Vault{r.Store}, &withVault
+	}
+	result, err := audit.Run(r.budget.reading, cluster, r.options)
+	if err != nil {
+		return errors.Join(storeErr, err)
+	}
+	r.report = result.Report
+	r.report.Run.DryRun = r.DryRun
+
+	switch {
+	case storeErr != nil:
+	case r.DryRun:
+		past.Compare(r.report, result.Verified)
+		return result.Refusal()
+	default:
+		storeErr = past.Save(r.budget.saving, r.report, result.Verified, result.Memory)
+	}
+	if storeErr != nil {
+		result.SkipPrune("the store failed")
+		return storeErr
+	}
+	r.noteAddress(config.Host)
+	if r.options.Prune == nil {
+		return nil
+	}
+	pruneErr := r.prune(result)
+	if err := past.SaveOutcomes(r.budget.saving, r.report); err != nil {
+		return errors.Join(pruneErr, fmt.Errorf("store the prune's outcomes: %w", err))
+	}
+	return pruneErr
+}
+
+func (r *run) prune(result *audit.Result) error {
+	planned := slices.ContainsFunc(r.report.Actions, func(action report.Action) bool { return action.Outcome == report.Planned })
+	if planned && r.Confirm != nil && !r.Confirm(r.budget.pruning, r.report) {
+		result.SkipPrune("it was not confirmed")
+		return nil
+	}
+	return audit.Prune(r.budget.pruning, result)
+}
+
+// publish tells every sink, whatever the others do. Monitors come last, so that they also hear of a failed post.
+func (r *run) publish(failure error) error {
+	if r.report == nil && r.ref.Cluster != "" {
+		// If this fails too, the digest still notices that the cluster has gone silent.
+		_ = history.RecordFailure(r.budget.saving, r.Store, r.ref, time.Now(), failure)
+	}
+	store := r.Store
+	if r.ref.Cluster == "" {
+		r.ref.Cluster, store = unidentified, nil
+	}
+	delivery := sinks.Delivery{Cluster: r.ref.Cluster, Report: r.report, URL: r.ReportURL, Finished: time.Now(), Duration: r.budget.spent(), Err: failure}
+	if len(r.Audiences) > 0 {
+		delivery.Err = errors.Join(failure, announce.Send(r.budget.announcing, store, r.ref, delivery, r.Audiences...))
+	}
+	faults := []error{delivery.Err}
+	for _, monitor := range r.Monitors {
+		faults = append(faults, monitor.Publish(r.budget.whole, delivery))
+	}
+	return errors.Join(faults...)
+}
