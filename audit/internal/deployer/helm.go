@@ -31,6 +31,9 @@ type releases struct {
 	byID map[releaseID]*release
 	// unplaced holds the names of releases whose namespace is not known, because no record of theirs was read.
 	unplaced map[string]bool
+	// displaced holds the names of releases whose records name a namespace that is not there, as after a restore
+	// under another name. Such a release may be anywhere.
+	displaced map[string]bool
 	// listed holds every object and hook of every live revision.
 	listed  map[graph.Key]bool
 	unread  bool
@@ -45,7 +48,7 @@ func (j *Judge) helm(o *graph.Object) Verdict {
 	all := j.helmReleases()
 	r := all.byID[id]
 	switch {
-	case all.lists(o) || r != nil && r.undecided:
+	case all.lists(o) || r != nil && r.undecided || r == nil && all.displaced[id.name]:
 		return Verdict{State: Wanted}
 	case o.Namespace != id.namespace && j.copied(o, all.lists):
 		return Verdict{State: Wanted}
@@ -125,7 +128,7 @@ func (j *Judge) helmReleases() *releases {
 			stored[id] = append(stored[id], o)
 		}
 	}
-	j.releases = &releases{byID: map[releaseID]*release{}, unplaced: map[string]bool{}, listed: map[graph.Key]bool{}}
+	j.releases = &releases{byID: map[releaseID]*release{}, unplaced: map[string]bool{}, displaced: map[string]bool{}, listed: map[graph.Key]bool{}}
 	for _, id := range slices.SortedFunc(maps.Keys(stored), func(a, b releaseID) int {
 		return cmp.Or(cmp.Compare(a.namespace, b.namespace), cmp.Compare(a.name, b.name))
 	}) {
@@ -140,7 +143,7 @@ func (all *releases) add(view *graph.View, id releaseID, records []*graph.Object
 	r := &release{latest: records[0]}
 	status := r.latest.Labels.Get("status")
 	r.undecided = status != "deployed" && status != "failed" && status != "uninstalled"
-	placed := false
+	target := ""
 	for _, record := range records {
 		recordStatus := record.Labels.Get("status")
 		if recordStatus == "superseded" { // Reached before any deployed one: a failed rollback leaves this.
@@ -150,7 +153,7 @@ func (all *releases) add(view *graph.View, id releaseID, records []*graph.Object
 		if content := all.read(view, record); content == nil {
 			r.unread = true
 		} else {
-			id.namespace, placed = cmp.Or(content.Namespace, id.namespace), true
+			target = cmp.Or(content.Namespace, id.namespace)
 			if status != "uninstalled" {
 				r.live = append(r.live, content)
 			}
@@ -160,7 +163,14 @@ func (all *releases) add(view *graph.View, id releaseID, records []*graph.Object
 		}
 	}
 	all.unread = all.unread || r.unread
-	all.unplaced[id.name] = all.unplaced[id.name] || !placed
+	switch {
+	case target == "":
+		all.unplaced[id.name] = true
+	case target == id.namespace || view.Get(graph.Namespace, "", target) != nil:
+		id.namespace = target
+	default:
+		all.displaced[id.name] = true
+	}
 	for _, content := range r.live {
 		all.list(content.Objects, id.namespace)
 		all.list(content.Hooks, id.namespace)
