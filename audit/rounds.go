@@ -100,7 +100,7 @@ func (a *audit) walk(ctx context.Context) {
 		return
 	}
 	a.reader.Walk(ctx, func(r *graph.Resource) bool { return !r.Builtin }, declared)
-	a.ask()
+	a.ask(slices.DeleteFunc(slices.Clone(a.checks), func(c *check.Check) bool { return c.Name != check.Unused && c.Name != check.Abandoned }))
 	wants, _ := a.view.Wants()
 	inFull := map[*graph.Resource]bool{}
 	for _, want := range wants {
@@ -112,7 +112,7 @@ func (a *audit) walk(ctx context.Context) {
 // settle asks and reads in turn, until the checks want nothing more.
 func (a *audit) settle(ctx context.Context) error {
 	for round := 0; !errors.Is(ctx.Err(), context.Canceled); round++ {
-		a.ask()
+		a.ask(a.checks)
 		wants, rediscover := a.view.Wants()
 		if a.reader == nil || len(wants) == 0 && !rediscover || round == maxRounds {
 			return nil
@@ -122,10 +122,10 @@ func (a *audit) settle(ctx context.Context) error {
 	return context.Cause(ctx)
 }
 
-func (a *audit) ask() {
+func (a *audit) ask(checks []*check.Check) {
 	a.view = a.view.Snapshot.View()
 	a.view.WaiveSecrets = a.policy.Accept(report.Gap{Resource: "secrets"}) != nil && !a.view.Sees(graph.Secret, "")
-	a.outcome = check.Run(a.view, a.checks, a.settings)
+	a.outcome = check.Run(a.view, checks, a.settings)
 	a.question(a.view)
 	if a.options.Prune != nil {
 		a.plan = a.rules.Plan(a.view, a.outcome.Found)

@@ -36,7 +36,7 @@ var unused = &Check{
 	Run: func(p *Pass) {
 		kinds := slices.SortedFunc(maps.Keys(idleness), func(a, b schema.GroupKind) int { return strings.Compare(a.Kind, b.Kind) })
 		for o := range p.Subjects(kinds...) {
-			if len(o.Owners) > 0 || p.Used(o) || wantedAsIs(o) {
+			if len(o.Owners) > 0 || p.Referred(o) || wantedAsIs(o) {
 				continue
 			}
 			if explained, judged := p.outcome.explained[o]; judged {
@@ -55,6 +55,9 @@ func wantedAsIs(o *graph.Object) bool {
 
 // unwanted reports whether no deployer and no user wants the object.
 func (p *Pass) unwanted(o *graph.Object) bool {
+	if p.Used(o) {
+		return false
+	}
 	switch p.deployers.Verdict(o).State {
 	case deployer.Unmarked:
 		return p.Holds(o, p.deployers.InRelease(o), graph.No) && p.Holds(o, p.Idle(o), graph.Yes)

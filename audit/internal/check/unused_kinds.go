@@ -44,6 +44,9 @@ func unreferenced(*Pass, *graph.Object) (idle, bool) { return nobodyNamesIt, tru
 
 // idleSecret reads the Secret, as some are found by their type, which is not in the metadata.
 func idleSecret(p *Pass, o *graph.Object) (idle, bool) {
+	if p.Used(o) {
+		return idle{}, false
+	}
 	p.SeesUsers(o) // Asked now, so that both are fetched in one round.
 	return nobodyNamesIt, p.Knows(o, p.Body(o))
 }

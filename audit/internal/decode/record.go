@@ -28,8 +28,10 @@ func (r *record) use(kind schema.GroupKind, name, via string, required bool) {
 }
 
 func (r *record) useIn(kind schema.GroupKind, namespace, name, via string, required bool) {
-	if name != "" {
-		r.uses = append(r.uses, graph.Use{Kind: kind, Namespace: namespace, Name: name, Via: via, Required: required})
+	// Containers often repeat each other. Only the latest uses are searched, so that a huge role stays linear.
+	use := graph.Use{Kind: kind, Namespace: namespace, Name: name, Via: via, Required: required}
+	if name != "" && !slices.Contains(r.uses[max(0, len(r.uses)-32):], use) {
+		r.uses = append(r.uses, use)
 	}
 }
 

@@ -2,6 +2,7 @@ package graph
 
 import (
 	"iter"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/selection"
 )
@@ -54,25 +55,33 @@ func (x *PodIndex) Matching(selector Selector) iter.Seq[*Object] {
 // candidates returns the entries that satisfy the selector's rarest requirement.
 func (x *PodIndex) candidates(selector Selector) [][]labelled {
 	best, fewest := [][]labelled{x.all}, len(x.all)
-	requirements, _ := selector.Requirements()
-	for _, requirement := range requirements {
-		var groups [][]labelled
-		switch requirement.Operator() {
-		case selection.Equals, selection.DoubleEquals, selection.In:
-			for _, value := range requirement.Values().List() {
-				groups = append(groups, x.byLabel[Pair{requirement.Key(), value}])
-			}
-		case selection.Exists:
-			groups = append(groups, x.byKey[requirement.Key()])
-		default:
-			continue
-		}
+	consider := func(groups ...[]labelled) {
 		count := 0
 		for _, group := range groups {
 			count += len(group)
 		}
 		if count < fewest {
-			best, fewest = groups, count
+			best, fewest = slices.Clone(groups), count
+		}
+	}
+	if pairs, simple := selector.(Equalities); simple {
+		for _, pair := range pairs {
+			consider(x.byLabel[pair])
+		}
+		return best
+	}
+	requirements, _ := selector.Requirements()
+	for _, requirement := range requirements {
+		switch requirement.Operator() {
+		case selection.Equals, selection.DoubleEquals, selection.In:
+			var groups [][]labelled
+			for _, value := range requirement.Values().List() {
+				groups = append(groups, x.byLabel[Pair{requirement.Key(), value}])
+			}
+			consider(groups...)
+		case selection.Exists:
+			consider(x.byKey[requirement.Key()])
+		default:
 		}
 	}
 	return best
@@ -85,6 +94,8 @@ func (s *Snapshot) pods(namespace string) *PodIndex {
 		for _, kind := range podMakers {
 			objects = append(objects, s.resources[kind].In(namespace)...)
 		}
+		// Siblings are neighbours, and one of them is enough to tell that a selector matches something.
+		objects = slices.CompactFunc(objects, func(a, b *Object) bool { return a.Is(Pod) && b.Is(Pod) && slices.Equal(a.Labels, b.Labels) })
 		s.derived.pods, s.derived.podsNamespace = NewPodIndex(objects), namespace
 	}
 	return s.derived.pods

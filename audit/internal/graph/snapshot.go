@@ -92,7 +92,6 @@ func (s *Snapshot) Fail(r *Resource, namespace string, failure Failure) {
 
 // Put records the complete result of one list, in place of whatever was known of that scope.
 func (s *Snapshot) Put(r *Resource, scope Scope, objects []*Object) {
-	s.derived = derived{}
 	listed := map[string][]*Object{}
 	for _, o := range objects {
 		listed[o.Namespace] = append(listed[o.Namespace], o)
@@ -106,9 +105,12 @@ func (s *Snapshot) Put(r *Resource, scope Scope, objects []*Object) {
 		}
 	}
 	for namespace, fresh := range listed {
-		if shelf := s.merge(r.shelves[namespace], fresh, scope); len(shelf) > 0 {
-			r.shelves[namespace] = shelf
-		} else {
+		shelf := s.merge(r.shelves[namespace], fresh, scope)
+		if slices.Equal(shelf, r.shelves[namespace]) { // A second look mostly finds what the first did.
+			continue
+		}
+		s.derived = derived{}
+		if r.shelves[namespace] = shelf; len(shelf) == 0 {
 			delete(r.shelves, namespace)
 		}
 	}
@@ -137,6 +139,9 @@ func (s *Snapshot) merge(old, fresh []*Object, scope Scope) []*Object {
 	}
 	for _, o := range fresh {
 		s.remember(o)
+	}
+	if len(kept) == 0 {
+		return fresh
 	}
 	shelf := slices.Concat(kept, fresh)
 	slices.SortFunc(shelf, func(a, b *Object) int { return strings.Compare(a.Name, b.Name) })

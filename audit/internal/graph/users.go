@@ -95,12 +95,14 @@ func (s *Snapshot) Users(o *Object) []User {
 	return users
 }
 
+// Referred is a quicker len(Referrers(o)) > 0.
+func (s *Snapshot) Referred(o *Object) bool {
+	return len(s.useIndex().exact[useKey{o.Resource, o.Namespace, o.Name}]) > 0 || len(s.Referrers(o)) > 0
+}
+
 // Used is a quicker len(Users(o)) > 0.
 func (s *Snapshot) Used(o *Object) bool {
-	if len(s.useIndex().exact[useKey{o.Resource, o.Namespace, o.Name}]) > 0 {
-		return true
-	}
-	return len(s.Referrers(o)) > 0 || slices.ContainsFunc(s.mentioners(o), func(speaker *Object) bool { return speaker != o })
+	return s.Referred(o) || slices.ContainsFunc(s.mentioners(o), func(speaker *Object) bool { return speaker != o })
 }
 
 func (s *Snapshot) useIndex() *useIndex {
@@ -116,8 +118,8 @@ func (s *Snapshot) useIndex() *useIndex {
 			key := useKey{s.resources[use.Kind], use.Namespace, use.Name}
 			if strings.Contains(use.Name, "*") || use.Namespace != anywhere && strings.Contains(use.Namespace, "*") {
 				index.wild[key.kind] = append(index.wild[key.kind], o)
-			} else {
-				index.exact[key] = append(index.exact[key], o)
+			} else if users := index.exact[key]; len(users) == 0 || users[len(users)-1] != o {
+				index.exact[key] = append(users, o)
 			}
 		}
 	}

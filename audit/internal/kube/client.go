@@ -87,7 +87,6 @@ func (c *Client) configure(config *rest.Config) error {
 	if err != nil {
 		return err
 	}
-	c.close = func() { utilnet.CloseIdleConnectionsFor(httpClient.Transport) }
 	if c.dynamic, err = dynamic.NewForConfigAndClient(config, httpClient); err != nil {
 		return err
 	}
@@ -96,7 +95,17 @@ func (c *Client) configure(config *rest.Config) error {
 	}
 	raw := metadata.ConfigFor(config) // For its codecs, which read a Status in either encoding.
 	raw.GroupVersion = &schema.GroupVersion{}
-	c.protobuf, err = rest.RESTClientForConfigAndClient(raw, httpClient)
+	// For bulk, HTTP/2 costs both ends more, and buffers megabytes of each response here.
+	raw.NextProtos = []string{"http/1.1"}
+	bulkClient, err := rest.HTTPClientFor(raw)
+	if err != nil {
+		return err
+	}
+	c.close = func() {
+		utilnet.CloseIdleConnectionsFor(httpClient.Transport)
+		utilnet.CloseIdleConnectionsFor(bulkClient.Transport)
+	}
+	c.protobuf, err = rest.RESTClientForConfigAndClient(raw, bulkClient)
 	return err
 }
 
