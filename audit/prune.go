@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"auditor/audit/internal/check"
 	"auditor/audit/internal/graph"
 	"auditor/audit/internal/prune"
 	"auditor/report"
@@ -106,12 +107,22 @@ func sameCluster(a *audit, uid string) error {
 	return nil
 }
 
-// likelyUsers asks for the Pods and workloads beside the objects.
+// omittedFindings runs the checks that the options leave out, so that narrowing a run cannot get round an allow rule.
+func (a *audit) omittedFindings() []check.Found {
+	all, _ := check.Select(nil) // Only a name can be wrong.
+	omitted := slices.DeleteFunc(slices.Clone(all), func(c *check.Check) bool { return slices.Contains(a.checks, c) })
+	if len(omitted) == 0 || len(a.options.Policy.Allow) == 0 {
+		return nil
+	}
+	return check.Run(a.view, omitted, a.settings).Found
+}
+
+// likelyUsers asks for what lies beside each object: its own kind, and the built-in kinds that refer to others.
 func likelyUsers(s *graph.Snapshot, objects []*graph.Object) []graph.Want {
 	var wants []graph.Want
-	for _, kind := range append([]schema.GroupKind{graph.Pod, graph.Service}, graph.Workloads...) {
-		for _, o := range objects {
-			if r := s.Resource(kind); r != nil {
+	for _, o := range objects {
+		for _, kind := range slices.Concat(graph.Referrers, []schema.GroupKind{graph.Endpoints, o.Resource.GroupKind}) {
+			if r := s.Resource(kind); r != nil && (r.Namespaced || o.Namespace == "") {
 				wants = append(wants, graph.Want{Resource: r, Scope: graph.Scope{Namespace: o.Namespace}})
 			}
 		}

@@ -128,6 +128,6 @@ func (a *audit) ask(checks []*check.Check) {
 	a.outcome = check.Run(a.view, checks, a.settings)
 	a.question(a.view)
 	if a.options.Prune != nil {
-		a.plan = a.rules.Plan(a.view, a.outcome.Found)
+		a.plan = a.rules.Plan(a.view, a.outcome.Found, a.omittedFindings())
 	}
 }

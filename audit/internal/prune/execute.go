@@ -40,7 +40,9 @@ func (e *Executor) Execute(ctx context.Context, plan *Plan) error {
 	if err != nil {
 		return plan.abandon(fmt.Errorf("audit afresh: %w", err))
 	}
-	plan.keepAgreed(fresh)
+	if plan.keepAgreed(fresh); fresh.Refusal != nil {
+		return fresh.Refusal
+	}
 	backedUp := plan.Planned()
 	defer e.dropNeedlessBackups(ctx, backedUp)
 	var subjects []*graph.Object
@@ -124,11 +126,11 @@ func (e *Executor) backUp(ctx context.Context, step *Step) error {
 	return e.Archive.save(ctx, &Backup{Run: e.Run, At: e.Client.Now(), Reason: step.Reason, Resource: o.Resource.Plural, Object: whole})
 }
 
-// dropNeedlessBackups keeps restore from offering what was spared. Once a request was sent the backup stays, whatever
-// the answer: client-go may have repeated it, and been refused because of the first.
+// dropNeedlessBackups keeps restore from offering what was spared, or was stored wrong. Once a request was sent the
+// backup stays, whatever the answer: client-go may have repeated it, and been refused because of the first.
 func (e *Executor) dropNeedlessBackups(ctx context.Context, steps []*Step) {
 	for _, step := range steps {
-		if step.Outcome == report.Skipped && !step.sent {
+		if !step.sent {
 			if e.Archive.Vault.Delete(ctx, e.Archive.backupKey(e.Run, step.Subject.UID)) != nil {
 				return // A spare backup is harmless, and expires with the rest.
 			}
@@ -144,12 +146,18 @@ func (e *Executor) delete(ctx context.Context, step *Step) error {
 		step.Outcome, step.Reason = report.Skipped, changedSincePlan
 	case errors.Is(err, kube.ErrGone):
 		step.Outcome, step.Reason = report.Skipped, "it was already gone"
-	case err != nil:
+	case err != nil && !e.tookEffect(ctx, o):
 		return err
 	default:
 		step.Outcome = report.Terminating
 	}
 	return nil
+}
+
+// tookEffect tells a deletion whose answer was lost from one that failed.
+func (e *Executor) tookEffect(ctx context.Context, o *graph.Object) bool {
+	whole, err := e.Client.Get(ctx, resourceOf(o), o.Namespace, o.Name)
+	return err == nil && (whole == nil || string(whole.GetUID()) != o.UID || whole.GetDeletionTimestamp() != nil)
 }
 
 // awaitRemoval turns "terminating" into "deleted" for each object that is seen to go.

@@ -2,6 +2,7 @@ package prune
 
 import (
 	"fmt"
+	"slices"
 
 	"auditor/audit/internal/check"
 	"auditor/audit/internal/deployer"
@@ -20,7 +21,7 @@ type guardian struct {
 // veto returns the first guard's reason. No rule overrides a guard.
 func (g *guardian) veto(c *candidate) string {
 	for _, guard := range []func(*candidate) string{
-		g.rules.allowed, g.restored, g.irreplaceable, g.markedToKeep, g.owned, g.dependedOn, g.used, g.deployed, g.lockInUse,
+		g.rules.allowed, g.restored, g.unread, g.irreplaceable, g.markedToKeep, g.owned, g.dependedOn, g.used, g.inEffect, g.deployed, g.lockInUse,
 	} {
 		if reason := guard(c); reason != "" {
 			return reason
@@ -51,6 +52,15 @@ func (g *guardian) restored(c *candidate) string {
 	return ""
 }
 
+// unread makes sure of the body that the later guards look into, whichever checks ran. A ConfigMap's can be large,
+// and matters only if it is a lock, so lockInUse asks for that.
+func (g *guardian) unread(c *candidate) string {
+	if !c.Is(graph.ConfigMap) && !g.Body(c.Object) {
+		return "it could not be read in full"
+	}
+	return ""
+}
+
 // irreplaceable spares whatever a manifest would not bring back.
 func (g *guardian) irreplaceable(c *candidate) string {
 	switch {
@@ -60,10 +70,6 @@ func (g *guardian) irreplaceable(c *candidate) string {
 		return "it is already being deleted"
 	case len(c.Finalizers) > 0:
 		return "it has the finalizer " + c.Finalizers[0]
-	case !c.Is(graph.Pod, graph.Service):
-		return ""
-	case !g.Body(c.Object):
-		return "it could not be read in full"
 	case c.Is(graph.Pod) && !graph.DetailOf[graph.PodDetail](c.Object).Finished():
 		return "a Pod that has not finished is never pruned"
 	case c.Is(graph.Service) && graph.DetailOf[graph.Selecting](c.Object).LoadBalancer:
@@ -73,9 +79,6 @@ func (g *guardian) irreplaceable(c *candidate) string {
 }
 
 func (g *guardian) markedToKeep(c *candidate) string {
-	if c.Is(graph.Secret) && !g.Body(c.Object) { // Some are known by their type.
-		return "it could not be read in full"
-	}
 	for _, list := range []known.List{known.KeepMarks, known.Platform, known.ReadByName, known.LookAlikes} {
 		if entry := list.Match(c.Object); entry != nil {
 			return "it is exempt: " + entry.Reason
@@ -107,8 +110,34 @@ func (g *guardian) used(c *candidate) string {
 	if users := g.Users(c.Object); len(users) > 0 {
 		return fmt.Sprintf("it is used by %s (%s)", users[0], users[0].Via)
 	}
-	if selecting := graph.DetailOf[graph.Selecting](c.Object); selecting != nil && selecting.Selector != nil && g.Selects(selecting.Selector, c.Object) != graph.No {
-		return "it selects Pods, or may"
+	return ""
+}
+
+// inEffect spares what does its work although nothing names it.
+func (g *guardian) inEffect(c *candidate) string {
+	if selecting := graph.DetailOf[graph.Selecting](c.Object); selecting != nil && selecting.Selector != nil {
+		if c.Is(graph.NetworkPolicy) && selecting.Selector.Empty() {
+			return "it applies to every Pod that its namespace will have"
+		}
+		if g.Selects(selecting.Selector, c.Object) != graph.No {
+			return "it selects Pods, or may"
+		}
+	}
+	if class := graph.DetailOf[graph.Class](c.Object); class != nil && class.Default {
+		return "it is the default class"
+	}
+	if c.Is(graph.ClusterRole) {
+		return g.aggregated(c)
+	}
+	return ""
+}
+
+func (g *guardian) aggregated(c *candidate) string {
+	for role := range g.Each(graph.ClusterRole) {
+		aggregation := graph.DetailOf[graph.Aggregation](role)
+		if aggregation != nil && slices.ContainsFunc(aggregation.Selectors, func(s graph.Selector) bool { return s.Matches(c.Labels) }) {
+			return fmt.Sprintf("it is aggregated into %s", role)
+		}
 	}
 	return ""
 }

@@ -64,12 +64,17 @@ func Subject(found *check.Found) policy.Subject {
 	return policy.Subject{Check: found.Check, Kind: o.Resource.Spelling(), Namespace: o.Namespace, Name: o.Name, Labels: o.Labels}
 }
 
-// candidates returns the objects that a rule covers, each once.
-func (r *Rules) candidates(s *graph.Snapshot, found []check.Found) []*candidate {
+func bySubject(found []check.Found) map[*graph.Object][]*check.Found {
 	findings := map[*graph.Object][]*check.Found{}
 	for i := range found {
 		findings[found[i].Subject] = append(findings[found[i].Subject], &found[i])
 	}
+	return findings
+}
+
+// candidates returns the objects that a rule covers, each once.
+func (r *Rules) candidates(s *graph.Snapshot, found []check.Found) []*candidate {
+	findings := bySubject(found)
 	var candidates []*candidate
 	for _, o := range graph.Sorted(slices.Collect(maps.Keys(findings))) {
 		removed := slices.ContainsFunc(o.Owners, func(ref graph.OwnerRef) bool { return s.Resolve(o, ref).State == graph.KindRemoved })
@@ -99,12 +104,15 @@ func coveredByDefault(s *graph.Snapshot, finding *check.Found) bool {
 }
 
 // Plan decides on each candidate. Like a check's outcome, it is final only if the view has no wants afterwards.
-func (r *Rules) Plan(view *graph.View, found []check.Found) *Plan {
+// omitted holds the findings of the checks that the run leaves out: they make no candidate, but one that is allowed
+// still shields its object.
+func (r *Rules) Plan(view *graph.View, found, omitted []check.Found) *Plan {
 	plan := &Plan{vetoed: map[*graph.Object]bool{}}
-	candidates := r.candidates(view.Snapshot, found)
+	candidates, unreported := r.candidates(view.Snapshot, found), bySubject(omitted)
 	g := &guardian{View: view, rules: r, deployers: deployer.NewJudge(view)}
 	whole := readInFull(view)
 	for _, c := range candidates {
+		c.findings = append(c.findings, unreported[c.Object]...)
 		step := Step{Subject: c.Object, Action: report.Action{Object: c.Ref(), Finding: c.finding.ID, Outcome: report.Skipped}}
 		due := r.sighting(c.Object, view.Now).Since.Add(r.After)
 		switch step.Reason = g.veto(c); {

@@ -41,8 +41,7 @@ func (r *Restorer) Restore(ctx context.Context, backup *Backup) (created bool, n
 	if existing == nil && !r.DryRun {
 		err = r.Client.Create(ctx, backup.resource(), object)
 		if errors.Is(err, kube.ErrInvalid) && object.GroupVersionKind().GroupKind() == graph.Service {
-			note = "its address or node port had been taken, so it has new ones"
-			err = r.Client.Create(ctx, backup.resource(), withoutAddresses(object))
+			note, err = r.createElsewhere(ctx, backup, object)
 		}
 	}
 	if existing != nil || errors.Is(err, kube.ErrExists) {
@@ -53,8 +52,7 @@ func (r *Restorer) Restore(ctx context.Context, backup *Backup) (created bool, n
 
 // revived returns a backed-up object as it can be created again.
 func revived(stored *unstructured.Unstructured) (object *unstructured.Unstructured, note string) {
-	object = stored.DeepCopy()
-	delete(object.Object, "status")
+	object = stored.DeepCopy() // Its status stays: the server drops one that it owns, and any other is content.
 	// Only objects with no live owner are pruned, so every reference is dead, and would have it collected again.
 	for _, field := range []string{
 		"uid", "resourceVersion", "creationTimestamp", "generation", "managedFields", "selfLink",
@@ -82,12 +80,35 @@ func revived(stored *unstructured.Unstructured) (object *unstructured.Unstructur
 	return object, note
 }
 
-func withoutAddresses(service *unstructured.Unstructured) *unstructured.Unstructured {
-	spec, _ := service.Object["spec"].(map[string]any)
-	if spec["clusterIP"] != "None" {
+// createElsewhere creates a Service whose address or node ports have been taken, and gives up as little as it can.
+func (r *Restorer) createElsewhere(ctx context.Context, backup *Backup, service *unstructured.Unstructured) (note string, err error) {
+	for _, attempt := range []struct {
+		service *unstructured.Unstructured
+		note    string
+	}{
+		{withoutAddress(service), "its address had been taken, so it has a new one"},
+		{withoutNodePorts(service), "a node port had been taken, so it has new ones"},
+		{withoutNodePorts(withoutAddress(service)), "its address and a node port had been taken, so it has new ones"},
+	} {
+		if note, err = attempt.note, r.Client.Create(ctx, backup.resource(), attempt.service); !errors.Is(err, kube.ErrInvalid) {
+			break
+		}
+	}
+	return note, err
+}
+
+func withoutAddress(service *unstructured.Unstructured) *unstructured.Unstructured {
+	service = service.DeepCopy()
+	if spec, _ := service.Object["spec"].(map[string]any); spec["clusterIP"] != "None" {
 		delete(spec, "clusterIP")
 		delete(spec, "clusterIPs")
 	}
+	return service
+}
+
+func withoutNodePorts(service *unstructured.Unstructured) *unstructured.Unstructured {
+	service = service.DeepCopy()
+	spec, _ := service.Object["spec"].(map[string]any)
 	ports, _ := spec["ports"].([]any)
 	for _, port := range ports {
 		if fields, isMap := port.(map[string]any); isMap {
