@@ -84,7 +84,7 @@ func (c *Cluster) identity(*graph.Snapshot) (name, uid string) { return c.Name()
 
 func (c *Cluster) open(ctx context.Context, options *Options) (*graph.Snapshot, *kube.Reader, error) {
 	fallback := options.Namespaces
-	if options.Prune != nil { // A prune must see the whole cluster.
+	if options.Prune != nil { // A prune must see the whole cluster, as it is now.
 		fallback = nil
 	}
 	reader, err := c.client.NewReader(ctx, fallback, func(done, lists, objects int) {
@@ -95,5 +95,6 @@ func (c *Cluster) open(ctx context.Context, options *Options) (*graph.Snapshot, 
 	if err != nil {
 		return nil, nil, err
 	}
+	reader.Cached = options.Prune == nil
 	return reader.Snapshot, reader, nil
 }

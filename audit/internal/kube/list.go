@@ -50,13 +50,13 @@ type page struct {
 }
 
 // list returns everything in a scope. If a conversion webhook is broken, the stored version still lists.
-func (l *lister) list(ctx context.Context, want graph.Want) ([]*graph.Object, error) {
+func (l *lister) list(ctx context.Context, want graph.Want, cached bool) ([]*graph.Object, error) {
 	if len(rest.IsValidPathSegmentName(want.Namespace))+len(rest.IsValidPathSegmentName(want.Name)) > 0 {
 		return nil, nil // A reference may hold any text, but no object has such a name.
 	}
 	var firstErr error
 	for _, version := range want.Resource.Versions {
-		objects, err := l.listAt(ctx, want, version)
+		objects, err := l.listAt(ctx, want, version, cached)
 		if err == nil {
 			return objects, nil
 		}
@@ -70,7 +70,7 @@ func (l *lister) list(ctx context.Context, want graph.Want) ([]*graph.Object, er
 	return nil, firstErr
 }
 
-func (l *lister) listAt(ctx context.Context, want graph.Want, version string) ([]*graph.Object, error) {
+func (l *lister) listAt(ctx context.Context, want graph.Want, version string, cached bool) ([]*graph.Object, error) {
 	options := metav1.ListOptions{Limit: int64(l.options.PageSize), LabelSelector: want.Selector}
 	if want.Name != "" {
 		options.FieldSelector = nameSelector(want.Name)
@@ -81,6 +81,10 @@ func (l *lister) listAt(ctx context.Context, want graph.Want, version string) ([
 	}
 	var objects []*graph.Object
 	for expiries := 0; ; {
+		options.ResourceVersion, options.ResourceVersionMatch = "", ""
+		if cached && options.Continue == "" { // "0" would allow the cache too, but has the server ignore the limit.
+			options.ResourceVersion, options.ResourceVersionMatch = "1", metav1.ResourceVersionMatchNotOlderThan
+		}
 		var p page
 		err := l.retry(ctx, func(ctx context.Context) (err error) {
 			p, err = read(ctx, want, version, options)
@@ -93,7 +97,10 @@ func (l *lister) listAt(ctx context.Context, want graph.Want, version string) ([
 			if expiries++; expired.ErrStatus.Continue == "" {
 				objects = nil
 			}
-			options.Continue = expired.ErrStatus.Continue
+			options.Continue, cached = expired.ErrStatus.Continue, false
+			continue
+		case options.ResourceVersion != "" && (statusCode(err) == http.StatusBadRequest || statusCode(err) == http.StatusUnprocessableEntity):
+			cached = false // An aggregated API need not know the option.
 			continue
 		case err != nil:
 			return nil, err
@@ -142,7 +149,10 @@ func (l *lister) protobufPage(ctx context.Context, want graph.Want, version stri
 		request = l.protobuf.Get().AbsPath("/api", version)
 	}
 	request.NamespaceIfScoped(want.Namespace, want.Namespace != "").Resource(r.Plural).Param("limit", strconv.FormatInt(options.Limit, 10))
-	for _, parameter := range [][2]string{{"continue", options.Continue}, {"fieldSelector", options.FieldSelector}, {"labelSelector", options.LabelSelector}} {
+	for _, parameter := range [][2]string{
+		{"continue", options.Continue}, {"fieldSelector", options.FieldSelector}, {"labelSelector", options.LabelSelector},
+		{"resourceVersion", options.ResourceVersion}, {"resourceVersionMatch", string(options.ResourceVersionMatch)},
+	} {
 		if parameter[1] != "" {
 			request.Param(parameter[0], parameter[1])
 		}

@@ -18,6 +18,9 @@ import (
 // Reader fills one snapshot. A list that fails becomes a failure in the snapshot, not an error.
 type Reader struct {
 	Snapshot *graph.Snapshot
+	// Cached lets the server answer [Reader.Walk] from its watch cache, as it does the controllers, which spares etcd
+	// and most of the server's work. What [Reader.Fetch] reads to confirm a finding is always current.
+	Cached bool
 
 	client *Client
 	// fallback holds the namespaces to list one by one where the whole cluster is forbidden.
@@ -81,6 +84,7 @@ func (r *Reader) Err() error {
 // Fetch reads what a round of checks asked for.
 func (r *Reader) Fetch(ctx context.Context, wants []graph.Want, rediscover bool) {
 	r.Snapshot.NextRound()
+	r.Cached = false
 	if rediscover {
 		r.rediscover(ctx)
 		for _, resource := range r.Snapshot.Resources() {
@@ -120,7 +124,7 @@ func (r *Reader) read(ctx context.Context, wants []graph.Want) {
 	for _, lister := range r.listers {
 		workers.Go(func() {
 			for want := range queue {
-				objects, err := lister.list(ctx, want)
+				objects, err := lister.list(ctx, want, r.Cached)
 				mutex.Lock()
 				forbidden = append(forbidden, r.record(want, objects, err)...)
 				mutex.Unlock()
