@@ -10,9 +10,8 @@ COPY . .
 ARG TARGETARCH
 # If empty, the chart's appVersion, which is also the tag that the chart looks for.
 ARG VERSION
-# timetzdata puts the time zones into the binary.
 RUN version="${VERSION:-$(sed -n 's/^appVersion: *"\(.*\)"$/\1/p' charts/auditor/Chart.yaml)}" && \
-    CGO_ENABLED=0 GOOS=linux GOARCH="$TARGETARCH" go build -trimpath -tags timetzdata \
+    CGO_ENABLED=0 GOOS=linux GOARCH="$TARGETARCH" go build -trimpath \
       -ldflags "-s -w -X auditor/cmd/auditor/internal/cli.version=$version" \
       -o /rootfs/usr/local/bin/auditor ./cmd/auditor && \
     mkdir -p /rootfs/etc/ssl/certs && \

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
 
 	"github.com/prometheus/client_golang/prometheus/push"
 
@@ -15,7 +16,11 @@ import (
 	"auditor/sinks/internal/retry"
 )
 
-const pushJob = "auditor"
+const (
+	pushJob = "auditor"
+	// forgetTimeout is short, since the push itself is still to come.
+	forgetTimeout = 3 * time.Second
+)
 
 // Pushgateway is a [Sink] that keeps each cluster's metrics in a Prometheus Pushgateway, under the job "auditor".
 type Pushgateway struct {
@@ -65,24 +70,40 @@ func NewPushgateway(location string, options ...PushgatewayOption) (*Pushgateway
 }
 
 // Publish replaces the cluster's metrics. A failed run replaces only what it knows, so the time of the last success
-// stays, and so do the counts if it has no report.
+// stays, and so do the counts if it has no report. A narrowed run has a group of its own, with the label "narrowed".
 func (p *Pushgateway) Publish(ctx context.Context, run Delivery) error {
 	measured := metrics.Run{Cluster: run.Cluster, Report: run.Report, Finished: run.Finished, Duration: run.Duration, Err: run.Err}
-	hidden := secrets{p.password}
-	pusher := push.New(p.address, pushJob).Grouping("cluster", run.Cluster).Gatherer(metrics.ForPush(measured))
-	if p.username != "" || p.password != "" {
-		pusher.BasicAuth(p.username, p.password)
-		hidden = append(hidden, base64.StdEncoding.EncodeToString([]byte(p.username+":"+p.password)))
+	if run.Formerly != "" && measured.Succeeded() {
+		// A group never expires, so that failure would be an alert for ever. If this fails, the next run tries again.
+		_ = p.group(run.Formerly, run.Narrowed, forgetTimeout).Delete()
 	}
-	pusher.Client(groupClient{strictClient{attemptTimeout, hidden}})
+	pusher := p.group(run.Cluster, run.Narrowed, attemptTimeout).Gatherer(metrics.ForPush(measured))
 	send := pusher.AddContext
 	if measured.Succeeded() {
 		send = pusher.PushContext
 	}
 	if err := p.retries.Do(ctx, send); err != nil {
-		return fmt.Errorf("push metrics to %s: %w", p.address, hidden.conceal(err))
+		return fmt.Errorf("push metrics to %s: %w", p.address, p.secrets().conceal(err))
 	}
 	return nil
+}
+
+func (p *Pushgateway) group(cluster, narrowed string, timeout time.Duration) *push.Pusher {
+	pusher := push.New(p.address, pushJob).Grouping("cluster", cluster).Client(groupClient{strictClient{timeout, p.secrets()}})
+	if narrowed != "" {
+		pusher.Grouping("narrowed", narrowed)
+	}
+	if p.username != "" || p.password != "" {
+		pusher.BasicAuth(p.username, p.password)
+	}
+	return pusher
+}
+
+func (p *Pushgateway) secrets() secrets {
+	if p.username == "" && p.password == "" {
+		return nil
+	}
+	return secrets{p.password, base64.StdEncoding.EncodeToString([]byte(p.username + ":" + p.password))}
 }
 
 // groupClient mends the library's encoding of a space in the cluster's name, which the gateway would read as "+".
@@ -90,8 +111,8 @@ type groupClient struct{ strictClient }
 
 func (g groupClient) Do(request *http.Request) (*http.Response, error) {
 	escaped := request.URL.EscapedPath()
-	last := strings.LastIndexByte(escaped, '/')
-	escaped = escaped[:last] + strings.ReplaceAll(escaped[last:], "+", "%20")
+	group := max(0, strings.Index(escaped, "/metrics/job/"))
+	escaped = escaped[:group] + strings.ReplaceAll(escaped[group:], "+", "%20")
 	path, err := url.PathUnescape(escaped)
 	if err != nil {
 		return nil, err

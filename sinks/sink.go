@@ -16,6 +16,10 @@ type Sink interface {
 // Delivery is one run, as one sink should tell it.
 type Delivery struct {
 	Cluster string
+	// Formerly, if set, is the name under which earlier runs reported a failure if they could not learn Cluster.
+	Formerly string
+	// Narrowed describes the scope of a run that covers less than the cluster's usual one. Otherwise it is empty.
+	Narrowed string
 	// Report is nil if the audit itself failed.
 	Report *report.Report
 	// Changes is what this sink's audience has not been told.

@@ -23,6 +23,10 @@ image:
   pullPolicy: IfNotPresent
 imagePullSecrets: []
 
+# What to report on. If empty, every namespace, and every check that `auditor checks` lists.
+namespaces: []
+checks: []
+
 # The next four lists go into the config file as they are.
 # Findings that are intended. They are shown as allowed, and never pruned.
 allow: []
@@ -88,9 +92,9 @@ digest:
   # Turn it off in all but one of the clusters that share a bucket.
   enabled: true
   schedule: "0 9 * * MON"
-  # Clusters that the digest names if they have not reported. A hub adds its own. Not for serve mode.
+  # Clusters that the digest names if they have not reported. A hub adds its own.
   expect: []
-  # More flags for `auditor digest`, such as --since=14d. Not for serve mode.
+  # More flags for `auditor digest`, such as --since=14d. In serve mode, use the top-level extraArgs.
   extraArgs: []
 
 pushgateway:

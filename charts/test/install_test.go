@@ -2,8 +2,6 @@ package chart_test
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -171,16 +169,6 @@ func TestHubMode(t *testing.T) {
 	r := helmtest.Install(t, shared.Get(t), "hub", hub)
 	useStore(t, r, "cronjob/auditor")
 	access(t, r, false, append(neverGranted, "list pods", "list namespaces", "list secrets hub")...)
-
-	// The Secret lacks east, and has a key that was not asked for.
-	r.Plane.Kubectl(t, "create", "secret", "generic", "fleet", "-n", "hub", "--from-literal=west=w", "--from-literal=north=n", "--from-literal=all=a")
-	for index, want := range []string{"west", "", "north"} {
-		args := r.Container(t, r.Pod(t, "cronjob/auditor"), t.TempDir(), index).Args
-		files, _ := filepath.Glob(filepath.Join(strings.TrimPrefix(args[1], "--fleet="), "*"))
-		if got := strings.Join(files, " "); got[strings.LastIndexByte(got, os.PathSeparator)+1:] != want || len(files) > 1 {
-			t.Errorf("index %d finds %q, want %q", index, files, want)
-		}
-	}
 
 	// Two clusters at a time, and the third is audited although the first fails.
 	startJob(t, r, "auditor", 2)

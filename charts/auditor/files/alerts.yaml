@@ -1,13 +1,14 @@
 # Prometheus rules for auditor's metrics, whether they come through a Pushgateway or from `auditor serve`.
+# narrowed="" leaves out runs with -n or --checks, which must neither raise nor silence an alert for the whole cluster.
 groups:
   - name: auditor
     rules:
       - alert: AuditorNoRecentSuccess
         # Two days suits a daily schedule. The second half covers a cluster that has never had a good run.
         expr: |
-          time() - max by (cluster) (auditor_last_success_timestamp_seconds) > 2 * 86400
+          time() - max by (cluster) (auditor_last_success_timestamp_seconds{narrowed=""}) > 2 * 86400
           or
-          (max by (cluster) (auditor_last_run_timestamp_seconds) unless max by (cluster) (auditor_last_success_timestamp_seconds))
+          (max by (cluster) (auditor_last_run_timestamp_seconds{narrowed=""}) unless max by (cluster) (auditor_last_success_timestamp_seconds{narrowed=""}))
         for: 1h
         labels:
           severity: warning
@@ -17,9 +18,9 @@ groups:
       - alert: AuditorMetricsAbsent
         # A Pushgateway forgets everything when it restarts, which would silence every other rule here.
         expr: |
-          absent(auditor_last_run_timestamp_seconds)
+          absent(auditor_last_run_timestamp_seconds{narrowed=""})
           or
-          (max by (cluster) (max_over_time(auditor_last_run_timestamp_seconds[7d])) unless max by (cluster) (auditor_last_run_timestamp_seconds))
+          (max by (cluster) (max_over_time(auditor_last_run_timestamp_seconds{narrowed=""}[7d])) unless max by (cluster) (auditor_last_run_timestamp_seconds{narrowed=""}))
         for: 1h
         labels:
           severity: warning
@@ -27,7 +28,7 @@ groups:
           summary: Prometheus has no audit metrics{{ with $labels.cluster }} for {{ . }}{{ end }}
           description: Check the scrape, and that the Pushgateway keeps its data across restarts.
       - alert: AuditorGaps
-        expr: max by (cluster) (auditor_gaps) > 0
+        expr: max by (cluster) (auditor_gaps{narrowed=""}) > 0
         for: 15m
         labels:
           severity: warning
@@ -35,14 +36,14 @@ groups:
           summary: The audit of {{ $labels.cluster }} has {{ $value }} gaps
           description: What it could not read may hide findings. The report gives each gap's cause.
       - alert: AuditorNewErrors
-        expr: max by (cluster) (auditor_new_findings{severity="error"}) > 0
+        expr: max by (cluster) (auditor_new_findings{narrowed="", severity="error"}) > 0
         labels:
           severity: warning
         annotations:
           summary: The audit of {{ $labels.cluster }} found {{ $value }} new errors
           description: The report gives a remedy for each.
       - alert: AuditorPruneFailed
-        expr: max by (cluster) (auditor_prune_actions{outcome="failed"}) > 0
+        expr: max by (cluster) (auditor_prune_actions{narrowed="", outcome="failed"}) > 0
         labels:
           severity: warning
         annotations:
@@ -50,7 +51,7 @@ groups:
           description: The report's actions give the reason for each.
       - alert: AuditorRunFailed
         # This also covers a prune that was refused as a whole, which leaves no failed action.
-        expr: min by (cluster) (auditor_last_run_success) == 0
+        expr: min by (cluster) (auditor_last_run_success{narrowed=""}) == 0
         for: 15m
         labels:
           severity: warning

@@ -105,8 +105,8 @@ spec:
         {{- /* Otherwise one missing key would keep every index from starting. */}}
         optional: true
         items:
-          {{- range $index, $cluster := $values.hub.clusters }}
-          - {key: {{ quote $cluster }}, path: {{ printf "%d/%s" $index $cluster | quote }}}
+          {{- range $values.hub.clusters }}
+          - {key: {{ quote . }}, path: {{ quote . }}}
           {{- end }}
     {{- end }}
     {{- with $values.extraVolumes }}

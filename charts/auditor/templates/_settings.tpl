@@ -21,6 +21,9 @@ configmap://{{ .Release.Namespace }}?owner={{ include "auditor.fullname" . }}
 
 {{- define "auditor.config" -}}
 {{- $config := pick .Values "allow" "acceptGaps" "pruneRules" "routes" -}}
+{{- range $key, $names := pick .Values "namespaces" "checks" -}}
+{{- if $names }}{{ $_ := set $config $key $names }}{{ end -}}
+{{- end -}}
 {{- if not .Values.rbac.readSecrets -}}
 {{- $rule := dict "reason" "The role may not read Secrets (rbac.readSecrets is false)" "resources" (list "secrets") -}}
 {{- $_ := set $config "acceptGaps" (append (.Values.acceptGaps | default list) $rule) -}}
@@ -50,9 +53,9 @@ configmap://{{ .Release.Namespace }}?owner={{ include "auditor.fullname" . }}
 {{- define "auditor.args.audit" -}}
 - run
 {{- if eq .Values.mode "hub" }}
-{{- /* Each index has a folder with one kubeconfig, so a missing key cannot shift the others. */}}
-- --fleet=/var/run/auditor/fleet/$(JOB_COMPLETION_INDEX)
-- --fleet-index=0
+{{- /* With the names, a missing key shifts no other cluster, and its failure is recorded under its name. */}}
+- --fleet=/var/run/auditor/fleet
+- --fleet-names={{ join "," .Values.hub.clusters }}
 {{- end }}
 {{ include "auditor.auditFlags" . }}
 {{- end }}
@@ -62,6 +65,9 @@ configmap://{{ .Release.Namespace }}?owner={{ include "auditor.fullname" . }}
 - {{ printf "--schedule=CRON_TZ=%s %s" .Values.timeZone .Values.schedule | quote }}
 {{- if include "auditor.hasDigest" . }}
 - {{ printf "--digest-schedule=CRON_TZ=%s %s" .Values.timeZone .Values.digest.schedule | quote }}
+{{- with .Values.digest.expect }}
+- --expect={{ join "," . }}
+{{- end }}
 {{- end }}
 - --settle={{ .Values.serve.settle }}
 - --min-interval={{ .Values.serve.minInterval }}
@@ -74,6 +80,7 @@ configmap://{{ .Release.Namespace }}?owner={{ include "auditor.fullname" . }}
 {{- with concat (eq .Values.mode "hub" | ternary .Values.hub.clusters list) (.Values.digest.expect | default list) | uniq }}
 - --expect={{ join "," . }}
 {{- end }}
+- --timeout={{ int .Values.timeoutMinutes }}m
 {{- range .Values.digest.extraArgs }}
 - {{ quote . }}
 {{- end }}

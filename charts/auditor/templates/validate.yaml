@@ -14,6 +14,8 @@
 {{- range .extraArgs }}
 {{- if regexMatch "^--(prune|store|config)(=|$)" . }}
 {{- fail (printf "extraArgs: %s is set by the chart; use prune.enabled, store, or the rule lists" .) }}
+{{- else if regexMatch "^(-n|--(namespace|checks)(=|$))" . }}
+{{- fail (printf "extraArgs: %s would keep every run out of the digest and the alerts; use the values namespaces and checks" .) }}
 {{- end }}
 {{- end }}
 
@@ -42,8 +44,8 @@
 {{- end }}
 
 {{- if eq .mode "serve" }}
-{{- if or .digest.expect .digest.extraArgs }}
-{{- fail "digest.expect and digest.extraArgs: only for the digest CronJob, which serve mode does not have" }}
+{{- if .digest.extraArgs }}
+{{- fail "digest.extraArgs: only for the digest CronJob, which serve mode does not have; put --since and --silent-after in extraArgs" }}
 {{- end }}
 {{- else if .monitoring.serviceMonitor }}
 {{- fail "monitoring.serviceMonitor: only serve mode can be scraped; set pushgateway.url instead" }}

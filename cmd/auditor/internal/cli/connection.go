@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net"
 	"net/url"
 	"os"
@@ -23,6 +22,8 @@ type connection struct {
 	kube    *genericclioptions.ConfigFlags
 	reader  string
 	reading audit.ClusterOptions
+	// logs is set when standard error is a log, which a credential plugin may share.
+	logs bool
 }
 
 func (c *connection) addFlags(cmd *cobra.Command) {
@@ -71,8 +72,6 @@ func (c *connection) config() (*rest.Config, error) {
 	switch {
 	case clientcmd.IsEmptyConfig(err):
 		return nil, errNoKubeconfig
-	case errors.Is(err, io.EOF):
-		return nil, errors.New("the kubeconfig's context has no credentials")
 	case err != nil:
 		return nil, fmt.Errorf("load the kubeconfig: %w", err)
 	case config.Host == clientcmd.ClusterDefaults.Server && *c.kube.APIServer == "" && !c.namesServer(config.Host):
@@ -107,6 +106,13 @@ func nearby(server string) bool {
 func (c *connection) connect(ctx context.Context) (*audit.Cluster, error) {
 	config, err := c.config()
 	if err != nil {
+		return nil, err
+	}
+	return c.dial(ctx, config)
+}
+
+func (c *connection) dial(ctx context.Context, config *rest.Config) (*audit.Cluster, error) {
+	if err := signIn(ctx, config, !c.logs); err != nil {
 		return nil, err
 	}
 	return audit.Connect(ctx, config, c.reading)

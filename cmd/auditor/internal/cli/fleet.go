@@ -12,21 +12,39 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
+
+	"auditor/cmd/auditor/internal/history"
 )
 
 // fleet holds the flags of a hub, which audits one of many clusters in each Pod of an Indexed Job.
 type fleet struct {
 	folder string
 	index  string
+	listed []string
 }
 
 func (f *fleet) addFlags(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.folder, "fleet", "", "audit one of the kubeconfigs in this `folder`, under its file's name")
-	cmd.Flags().StringVar(&f.index, "fleet-index", "", "which one, counting from 0 in name order (default $JOB_COMPLETION_INDEX)")
+	cmd.Flags().StringVar(&f.index, "fleet-index", "", "which one, counting from 0 (default $JOB_COMPLETION_INDEX)")
+	cmd.Flags().StringSliceVar(&f.listed, "fleet-names", nil, "the files to count, so that a missing one fails under its name (default all, in name order)")
 }
 
-// names lists the folder's kubeconfigs in order. A mounted Secret has hidden entries too.
+// validate refuses flags that would be ignored, since the run would then audit another cluster than was meant.
+func (f *fleet) validate(cmd *cobra.Command) error {
+	switch given := cmd.Flags().Changed; {
+	case f.folder == "" && (given("fleet-index") || given("fleet-names")):
+		return errors.New("--fleet-index and --fleet-names need --fleet")
+	case f.folder != "" && given("cluster"):
+		return errors.New("--fleet names each cluster after its file, so it cannot be used with --cluster")
+	}
+	return nil
+}
+
+// names lists the fleet's kubeconfigs in order. A mounted Secret has hidden entries too.
 func (f *fleet) names() ([]string, error) {
+	if len(f.listed) > 0 {
+		return f.listed, nil
+	}
 	entries, err := os.ReadDir(f.folder)
 	if err != nil {
 		return nil, fmt.Errorf("read the fleet's kubeconfigs: %w", err)
@@ -41,7 +59,7 @@ func (f *fleet) names() ([]string, error) {
 }
 
 // member returns the name of the cluster to audit, and how to reach it.
-func (f *fleet) member() (name string, server func() (*rest.Config, error), err error) {
+func (f *fleet) member(c *connection) (name string, server func() (*rest.Config, error), err error) {
 	names, err := f.names()
 	if err != nil {
 		return "", nil, err
@@ -51,19 +69,33 @@ func (f *fleet) member() (name string, server func() (*rest.Config, error), err 
 		return "", nil, errors.New("--fleet needs a number in --fleet-index or JOB_COMPLETION_INDEX")
 	}
 	if index < 0 || index >= len(names) {
-		return "", nil, fmt.Errorf("%s holds %d kubeconfigs, so none has the index %d", f.folder, len(names), index)
+		return "", nil, fmt.Errorf("the fleet in %s has %d kubeconfigs, so none has the index %d", f.folder, len(names), index)
 	}
-	return names[index], func() (*rest.Config, error) {
-		// Not the deferred loader: given an empty file, that would audit the hub under the member's name.
-		rules := &clientcmd.ClientConfigLoadingRules{ExplicitPath: filepath.Join(f.folder, names[index])}
-		loaded, err := rules.Load()
+	name = names[index]
+	if err := history.ValidateName(name); err != nil {
+		return "", nil, fmt.Errorf("the fleet in %s: %w", f.folder, err)
+	}
+	return name, func() (*rest.Config, error) {
+		config, err := c.configFrom(filepath.Join(f.folder, name))
 		if err != nil {
-			return nil, fmt.Errorf("load the kubeconfig of %s: %w", names[index], err)
-		}
-		config, err := clientcmd.NewNonInteractiveClientConfig(*loaded, "", &clientcmd.ConfigOverrides{}, nil).ClientConfig()
-		if err != nil {
-			return nil, fmt.Errorf("load the kubeconfig of %s: %w", names[index], err)
+			return nil, fmt.Errorf("load the kubeconfig of %s: %w", name, err)
 		}
 		return config, nil
 	}, nil
+}
+
+// configFrom reads one kubeconfig and nothing else. Given an empty file, the usual loader would fall back on the Pod's
+// own credentials, and audit the hub under a member's name.
+func (c *connection) configFrom(path string) (*rest.Config, error) {
+	loaded, err := (&clientcmd.ClientConfigLoadingRules{ExplicitPath: path}).Load()
+	if err != nil {
+		return nil, err
+	}
+	overrides := &clientcmd.ConfigOverrides{Timeout: *c.kube.Timeout}
+	overrides.AuthInfo.Impersonate, overrides.AuthInfo.ImpersonateGroups = *c.kube.Impersonate, *c.kube.ImpersonateGroup
+	config, err := clientcmd.NewNonInteractiveClientConfig(*loaded, "", overrides, nil).ClientConfig()
+	if clientcmd.IsEmptyConfig(err) {
+		return nil, errors.New("it has no current context with a cluster")
+	}
+	return config, err
 }

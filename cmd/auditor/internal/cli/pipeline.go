@@ -83,7 +83,7 @@ func (p *pipeline) job(ctx context.Context, server func() (*rest.Config, error))
 		return nil, err
 	}
 	j := &job.Job{
-		Server: server, Reading: p.connection.reading, Audit: p.audit, Timeout: p.timeout, DryRun: p.dryRun,
+		Server: server, Connect: p.connection.dial, Audit: p.audit, Timeout: p.timeout, DryRun: p.dryRun,
 		Store: store, Retention: history.Retention{Age: p.retention}, ReportURL: p.slack.reportURL,
 	}
 	j.Audit.Cluster = p.storage.cluster

@@ -53,7 +53,11 @@ func Main() int {
 }
 
 func oneLine(err error) string {
-	lines := strings.FieldsFunc(err.Error(), func(r rune) bool { return r == '\n' })
+	text := err.Error()
+	if plugin, failed := errors.AsType[*pluginError](err); failed && plugin.said != "" {
+		text += "\nthe plugin said: " + plugin.said
+	}
+	lines := strings.FieldsFunc(text, func(r rune) bool { return r == '\n' })
 	for i := range lines {
 		lines[i] = strings.TrimSpace(lines[i])
 	}
@@ -77,5 +81,11 @@ A setting comes from its flag, else AUDITOR_<FLAG>, else the config file.`,
 	}
 	root.SetFlagErrorFunc(withFlagHint)
 	root.AddCommand(newRun(), newExplain(), newRestore(), newDigest(), newServe(), newChecks(), newVersion())
+	root.InitDefaultCompletionCmd()
+	if completion, _, err := root.Find([]string{"completion"}); err == nil {
+		// Otherwise an unknown shell gets the help, and exit code 0, in place of a script.
+		completion.Args = cobra.ArbitraryArgs
+		completion.RunE = func(*cobra.Command, []string) error { return errors.New("name a shell: bash, zsh, fish or powershell") }
+	}
 	return root
 }

@@ -59,6 +59,9 @@ func (o *runOptions) run(cmd *cobra.Command, args []string) error {
 	if err := o.load(cmd); err != nil {
 		return err
 	}
+	if err := o.fleet.validate(cmd); err != nil {
+		return err
+	}
 	o.dumps.paths = append(o.dumps.paths, args...) // As a shell expands --from *.yaml.
 	format, err := report.ParseFormat(o.output)
 	if err != nil {
@@ -100,7 +103,7 @@ func (o *runOptions) perform(cmd *cobra.Command) (*report.Report, error) {
 
 	server := o.connection.config
 	if o.fleet.folder != "" {
-		if o.storage.cluster, server, err = o.fleet.member(); err != nil {
+		if o.storage.cluster, server, err = o.fleet.member(&o.connection); err != nil {
 			return nil, err
 		}
 	}

@@ -26,6 +26,7 @@ type serveOptions struct {
 
 func newServe() *cobra.Command {
 	o := &serveOptions{}
+	o.connection.logs = true
 	cmd := &cobra.Command{
 		Use:   "serve --schedule CRON",
 		Short: "Audit on a schedule, and soon after a teardown",
@@ -127,9 +128,17 @@ func (o *serveOptions) digestOnce(ctx context.Context, cmd *cobra.Command, store
 }
 
 // recorder is the sink behind /metrics.
-type recorder struct{ metrics.Recorder }
+type recorder struct {
+	metrics.Recorder
+	// name is the cluster's, once it is known.
+	name string
+}
 
 func (r *recorder) Publish(_ context.Context, run sinks.Delivery) error {
+	if run.Cluster == job.Unidentified {
+		run.Cluster = r.name // If that is empty, the failure is forgotten once a run learns the name.
+	}
+	r.name = run.Cluster
 	r.Record(metrics.Run{Cluster: run.Cluster, Report: run.Report, Finished: run.Finished, Duration: run.Duration, Err: run.Err})
 	return nil
 }
@@ -139,6 +148,7 @@ func (r *recorder) recall(ctx context.Context, j *job.Job) {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
 	if latest, err := j.Latest(ctx); err == nil {
+		r.name = latest.Run.Cluster
 		r.Record(metrics.Run{Cluster: latest.Run.Cluster, Report: latest, Finished: latest.Run.StartedAt})
 	}
 }

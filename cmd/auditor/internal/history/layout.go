@@ -42,9 +42,22 @@ type Scope struct {
 
 func (s Scope) narrowed() bool { return len(s.Namespaces)+len(s.Checks) > 0 }
 
+// String is like "namespaces=billing,shop;checks=orphan", or empty for a run that is not narrowed.
+func (s Scope) String() string {
+	var parts []string
+	if len(s.Namespaces) > 0 {
+		parts = append(parts, "namespaces="+strings.Join(set(s.Namespaces), ","))
+	}
+	if len(s.Checks) > 0 {
+		parts = append(parts, "checks="+strings.Join(set(s.Checks), ","))
+	}
+	return strings.Join(parts, ";")
+}
+
+func set(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
+
 // key is the same whatever the order or repetition of the flags.
 func (s Scope) key() string {
-	set := func(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q", set(s.Namespaces), set(s.Checks)))
 	return hex.EncodeToString(sum[:8])
 }

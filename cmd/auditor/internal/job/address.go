@@ -11,8 +11,8 @@ import (
 	"auditor/sinks"
 )
 
-// unidentified stands for a cluster that has no --cluster and has never answered.
-const unidentified = "unidentified"
+// Unidentified stands for a cluster that has no --cluster, does not answer, and is not known by its address.
+const Unidentified = "unidentified"
 
 // A cluster's default name comes from the cluster itself, so it is unknown just when a failure must be reported under
 // it. An empty key in the cluster's folder says at which address it was last seen.
@@ -28,17 +28,21 @@ func (r *run) noteAddress(server string) {
 	}
 }
 
-// lastNameAt returns the name of the one cluster that has been seen at the address, or "".
-func (r *run) lastNameAt(server string) string {
-	if r.DryRun {
-		return ""
+// recallName gives a run that has no name that of the one cluster which has been seen at the address, if there is one.
+func (r *run) recallName(server string) {
+	if r.DryRun || r.ref.Cluster != "" {
+		return
 	}
 	ctx, cancel := context.WithTimeout(r.budget.saving, 5*time.Second)
 	defer cancel()
-	keys, _ := r.Store.List(ctx, "cluster-")
-	keys = slices.DeleteFunc(keys, func(key string) bool { return path.Base(key) != addressKey(server) })
-	if len(keys) != 1 {
-		return ""
+	for _, prefix := range []string{"cluster-", "server-"} { // How default names begin.
+		keys, _ := r.Store.List(ctx, prefix)
+		keys = slices.DeleteFunc(keys, func(key string) bool { return path.Base(key) != addressKey(server) })
+		if len(keys) == 1 {
+			r.ref.Cluster = path.Dir(keys[0])
+		}
+		if len(keys) > 0 {
+			return
+		}
 	}
-	return path.Dir(keys[0])
 }

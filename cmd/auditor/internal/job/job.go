@@ -20,9 +20,9 @@ import (
 
 // Job holds everything that stays the same from run to run.
 type Job struct {
-	// Server returns the cluster's address and credentials.
+	// Server returns the cluster's address and credentials, and Connect uses them.
 	Server  func() (*rest.Config, error)
-	Reading audit.ClusterOptions
+	Connect func(context.Context, *rest.Config) (*audit.Cluster, error)
 	// Audit holds the options of each audit. Its Memory and Trigger, and the Vault of its Prune, are set by the run.
 	Audit   audit.Options
 	Timeout time.Duration
@@ -48,6 +48,8 @@ type run struct {
 	budget  budget
 	ref     history.Ref
 	report  *report.Report
+	// saved is set once the history holds the report.
+	saved bool
 }
 
 // Run runs the pipeline once. It returns the report, if the audit gave one, even when a later step failed.
@@ -73,12 +75,15 @@ func (r *run) auditAndPrune() error {
 	if err != nil {
 		return err
 	}
-	cluster, err := audit.Connect(r.budget.reading, config, r.Reading)
+	cluster, err := r.Connect(r.budget.reading, config)
 	if err != nil {
-		r.ref.Cluster = cmp.Or(r.ref.Cluster, r.lastNameAt(config.Host))
+		r.recallName(config.Host)
 		return err
 	}
 	defer cluster.Close()
+	if cluster.UID() == "" { // One failed request must not start a second history.
+		r.recallName(config.Host)
+	}
 	r.ref.Cluster, r.ref.UID = cmp.Or(r.ref.Cluster, cluster.Name()), cluster.UID()
 	r.options.Cluster = r.ref.Cluster
 
@@ -93,6 +98,11 @@ func (r *run) auditAndPrune() error {
 	}
 	result, err := audit.Run(r.budget.reading, cluster, r.options)
 	if err != nil {
+		if cluster.UID() == "" && r.Audit.Cluster == "" {
+			// Credentials that can read nothing cannot learn the name either, and must not add a cluster to the fleet.
+			r.ref.Cluster = ""
+			r.recallName(config.Host)
+		}
 		return errors.Join(storeErr, err)
 	}
 	r.report = result.Report
@@ -110,6 +120,7 @@ func (r *run) auditAndPrune() error {
 		result.SkipPrune("the store failed")
 		return storeErr
 	}
+	r.saved = true
 	r.noteAddress(config.Host)
 	if r.options.Prune == nil {
 		return nil
@@ -128,25 +139,4 @@ func (r *run) prune(result *audit.Result) error {
 		return nil
 	}
 	return audit.Prune(r.budget.pruning, result)
-}
-
-// publish tells every sink, whatever the others do. Monitors come last, so that they also hear of a failed post.
-func (r *run) publish(failure error) error {
-	if r.report == nil && r.ref.Cluster != "" {
-		// If this fails too, the digest still notices that the cluster has gone silent.
-		_ = history.RecordFailure(r.budget.saving, r.Store, r.ref, time.Now(), failure)
-	}
-	store := r.Store
-	if r.ref.Cluster == "" {
-		r.ref.Cluster, store = unidentified, nil
-	}
-	delivery := sinks.Delivery{Cluster: r.ref.Cluster, Report: r.report, URL: r.ReportURL, Finished: time.Now(), Duration: r.budget.spent(), Err: failure}
-	if len(r.Audiences) > 0 {
-		delivery.Err = errors.Join(failure, announce.Send(r.budget.announcing, store, r.ref, delivery, r.Audiences...))
-	}
-	faults := []error{delivery.Err}
-	for _, monitor := range r.Monitors {
-		faults = append(faults, monitor.Publish(r.budget.whole, delivery))
-	}
-	return errors.Join(faults...)
 }

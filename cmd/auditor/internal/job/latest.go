@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 
-	"auditor/audit"
 	"auditor/cmd/auditor/internal/history"
 	"auditor/report"
 )
@@ -17,7 +16,7 @@ func (j *Job) Latest(ctx context.Context) (*report.Report, error) {
 		if err != nil {
 			return nil, err
 		}
-		cluster, err := audit.Connect(ctx, config, j.Reading)
+		cluster, err := j.Connect(ctx, config)
 		if err != nil {
 			return nil, err
 		}

@@ -1,0 +1,55 @@
+package job
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"auditor/cmd/auditor/internal/announce"
+	"auditor/cmd/auditor/internal/history"
+	"auditor/report"
+	"auditor/sinks"
+)
+
+// publish tells every sink, whatever the others do. Monitors come last, so that they also hear of a failed post.
+func (r *run) publish(failure error) error {
+	if r.report == nil && r.ref.Cluster != "" {
+		// If this fails too, the digest still notices that the cluster has gone silent.
+		_ = history.RecordFailure(r.budget.saving, r.Store, r.ref, time.Now(), failure)
+	}
+	store := r.Store
+	if r.ref.Cluster == "" {
+		r.ref.Cluster, store = Unidentified, nil
+	}
+	delivery := sinks.Delivery{
+		Cluster: r.ref.Cluster, Narrowed: r.Scope.String(), Report: r.report, URL: r.ReportURL,
+		Finished: time.Now(), Duration: r.budget.spent(), Err: failure,
+	}
+	if r.Audit.Cluster == "" && r.ref.Cluster != Unidentified {
+		delivery.Formerly = Unidentified
+	}
+	delivery.Err = errors.Join(failure, announce.Send(r.budget.announcing, store, r.ref, delivery, r.Audiences...))
+	delivery.Report = r.measurable(failure)
+	faults := []error{delivery.Err}
+	for _, monitor := range r.Monitors {
+		faults = append(faults, monitor.Publish(r.budget.whole, delivery))
+	}
+	return errors.Join(faults...)
+}
+
+// measurable is as much of the report as may be counted under the cluster's name.
+func (r *run) measurable(failure error) *report.Report {
+	switch {
+	case r.report == nil || r.saved:
+		return r.report
+	case errors.Is(failure, history.ErrRefused): // The name may be another cluster's.
+		return nil
+	}
+	// With no history every finding looks new, and would raise an alert. The next run that is saved counts the new ones.
+	counted := *r.report
+	counted.Findings, counted.Resolved = slices.Clone(counted.Findings), nil
+	for i := range counted.Findings {
+		counted.Findings[i].Status = report.Standing
+	}
+	return &counted
+}
