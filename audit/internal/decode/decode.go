@@ -16,6 +16,8 @@ type Decoder struct {
 	shared  interner
 	scratch []byte
 	record  record
+	// traits holds those of the object being decoded, until they are shared.
+	traits graph.Traits
 }
 
 // HasProtobuf reports whether [Decoder.Protobuf] can read the body of a kind at a version.

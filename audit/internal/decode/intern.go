@@ -18,6 +18,7 @@ type interner struct {
 	ownerLists listCache[graph.OwnerRef]
 	useLists   listCache[graph.Use]
 	tokenLists listCache[graph.Token]
+	traitSets  cache[*graph.Traits]
 }
 
 const cacheSize = 1024
@@ -80,3 +81,34 @@ func (i *interner) owners(refs []metav1.OwnerReference) []graph.OwnerRef {
 func (i *interner) uses(uses []graph.Use) []graph.Use { return i.useLists.share(uses) }
 
 func (i *interner) tokens(tokens []graph.Token) []graph.Token { return i.tokenLists.share(tokens) }
+
+// traits returns an equal set that the caller does not own. Its lists are shared already, so their addresses tell.
+func (i *interner) traits(traits *graph.Traits) *graph.Traits {
+	if traits.Deletion != nil || len(traits.Finalizers) > 0 {
+		return new(*traits)
+	}
+	key := keyOf(traits)
+	slot := &i.traitSets[maphash.Comparable(seed, key)%cacheSize]
+	if *slot == nil || keyOf(*slot) != key {
+		*slot = new(*traits)
+	}
+	return *slot
+}
+
+type traitsKey struct {
+	labels, annotations *graph.Pair
+	owners              *graph.OwnerRef
+	mentions            *graph.Token
+	generated           bool
+}
+
+func keyOf(t *graph.Traits) traitsKey {
+	return traitsKey{address(t.Labels), address(t.Annotations), address(t.Owners), address(t.Mentions), t.Generated}
+}
+
+func address[T any](list []T) *T {
+	if len(list) == 0 {
+		return nil
+	}
+	return &list[0]
+}

@@ -67,16 +67,15 @@ func (r *record) mentionValue(value any) {
 }
 
 func (d *Decoder) begin(resource *graph.Resource, meta *metav1.ObjectMeta) {
-	o := &graph.Object{
-		Resource:        resource,
-		Name:            meta.Name,
-		UID:             string(meta.UID),
-		ResourceVersion: meta.ResourceVersion,
-		Labels:          d.shared.pairs(meta.Labels),
-		Owners:          d.shared.owners(meta.OwnerReferences),
-		Finalizers:      meta.Finalizers,
-		Generated:       meta.GenerateName != "",
+	d.traits = graph.Traits{
+		Labels: d.shared.pairs(meta.Labels), Owners: d.shared.owners(meta.OwnerReferences),
+		Finalizers: meta.Finalizers, Generated: meta.GenerateName != "",
 	}
+	o := &graph.Object{Resource: resource, Traits: &d.traits}
+	// One new string for all three: the originals would each keep a page of short-lived neighbours from being freed.
+	identity := meta.Name + string(meta.UID) + meta.ResourceVersion
+	name, version := len(meta.Name), len(identity)-len(meta.ResourceVersion)
+	o.Name, o.UID, o.ResourceVersion = identity[:name], identity[name:version], identity[version:]
 	if resource.Namespaced {
 		o.Namespace = d.shared.text(meta.Namespace)
 		if o.Namespace == "" && !resource.AnyVersion { // A manifest goes where `kubectl apply` would put it.
@@ -106,6 +105,7 @@ func (d *Decoder) finish(withBody bool) *graph.Object {
 	o := d.record.object
 	slices.Sort(d.record.mentions)
 	o.Mentions = d.shared.tokens(slices.Compact(d.record.mentions))
+	o.Traits = d.shared.traits(o.Traits)
 	if withBody {
 		o.Body = &graph.Body{Uses: d.shared.uses(d.record.uses), Detail: d.record.detail}
 	}

@@ -13,7 +13,7 @@ import (
 	"auditor/report"
 )
 
-// Object is what the checks need of a Kubernetes object. Its slices are shared between objects, and read-only.
+// Object is what the checks need of a Kubernetes object. It is read-only.
 type Object struct {
 	Resource        *Resource
 	Namespace       string
@@ -22,6 +22,15 @@ type Object struct {
 	ResourceVersion string
 	// Created is in Unix seconds, and 0 in a manifest that was never applied.
 	Created int64
+	*Traits
+	// Body is nil while only the metadata has been read.
+	Body *Body
+	// round is the round of reading in which its references were first seen as they are now.
+	round uint8
+}
+
+// Traits is the part of an object's metadata that its siblings usually have too, and then share.
+type Traits struct {
 	// Deletion is nil unless the object is being deleted.
 	Deletion *Deletion
 	Labels   Pairs
@@ -31,12 +40,8 @@ type Object struct {
 	Finalizers  []string
 	// Mentions holds the words of its annotations, and of its body once that is read.
 	Mentions []Token
-	// Body is nil while only the metadata has been read.
-	Body *Body
 	// Generated is set when the server made the name from a prefix.
 	Generated bool
-	// round is the round of reading in which its references were first seen as they are now.
-	round uint8
 }
 
 // Deletion describes a deletion in progress.
