@@ -16,7 +16,7 @@ var abandoned = &Check{
 	Name: Abandoned,
 	Doc:  "The deployer that made an object is gone, or no longer lists it.",
 	Spares: "Objects with an owner, a keep mark or a copied mark; those whose deployer lives in another cluster, is " +
-		"suspended or is in mid-run; `helm template` output; and the claims of a StatefulSet that was shrunk or paused.",
+		"suspended or is in mid-run; what only a rollback revision uses; `helm template` output; and the claims of a StatefulSet that was shrunk or paused.",
 	Reasons: []Reason{
 		{"helm-release-gone", "No namespace holds a record of its Helm release."},
 		{"helm-release-uninstalled", "Its release was uninstalled with --keep-history."},
@@ -27,6 +27,8 @@ var abandoned = &Check{
 		{"flux-kustomization-gone", "Flux is in this cluster, and its Kustomization is gone."},
 		{"flux-dropped", "Its Kustomization is ready, and does not list it."},
 		{"applyset-gone", "Its ApplySet has no parent."},
+		{"kapp-app-gone", "No namespace holds a record of its kapp application."},
+		{"olm-owner-gone", "The Operator Lifecycle Manager is in this cluster, and the owner that its labels name is gone."},
 		{"certificate-gone", "It is a cert-manager Secret that no Certificate renews and nothing uses."},
 		{"statefulset-gone", "It is a StatefulSet's claim that no set would use and nothing mounts."},
 	},
@@ -48,7 +50,9 @@ var abandoned = &Check{
 			}
 			switch verdict.State {
 			case deployer.Abandoned:
-				p.Report(o, p.left(o, verdict))
+				if verdict.Record == nil || !p.keptForRollback(o) {
+					p.Report(o, p.left(o, verdict))
+				}
 			case deployer.Elsewhere:
 				p.Notice(verdict.Notice)
 			default:
@@ -60,6 +64,16 @@ var abandoned = &Check{
 
 func keptOnPurpose(o *graph.Object) bool {
 	return known.KeepMarks.Match(o) != nil || known.Platform.Match(o) != nil || known.LookAlikes.Match(o) != nil || o.IsHelmRecord()
+}
+
+// keptForRollback reports whether the object's only users are the older revisions of workloads that a deployer still wants.
+func (p *Pass) keptForRollback(o *graph.Object) bool {
+	users := p.users(o)
+	return len(users) > 0 && !slices.ContainsFunc(users, func(user graph.User) bool {
+		ref, _ := user.Controller()
+		workload := p.ByUID(ref.UID)
+		return !user.Is(graph.ReplicaSet) || workload == nil || p.deployers.Verdict(workload).State == deployer.Abandoned
+	})
 }
 
 // hookVerdict judges a Helm hook. It names no release, and Helm does not remove it on uninstall.

@@ -54,7 +54,7 @@ func (p *Pass) lacks(o *graph.Object, use graph.Use) bool {
 	if resource == nil {
 		resource = &graph.Resource{GroupKind: use.Kind}
 	}
-	if known.Platform.Match(o) != nil || known.Platform.Match(&graph.Object{Resource: resource, Namespace: use.Namespace, Name: use.Name}) != nil {
+	if known.Platform.Match(o) != nil || known.Platform.Match(&graph.Object{Resource: resource, Namespace: use.Namespace, Name: use.Name, Traits: &graph.Traits{}}) != nil {
 		return false
 	}
 	if home := p.Get(graph.Namespace, "", o.Namespace); home != nil && home.Deletion != nil {

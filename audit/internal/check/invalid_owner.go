@@ -30,7 +30,7 @@ var invalidOwner = &Check{
 				p.Report(o, invalidReference(o, owners, invalid))
 			case cycles[o] != nil:
 				p.Report(o, p.cyclic(o, cycles))
-			case hasState(owners, graph.Unseen):
+			case slices.ContainsFunc(owners, func(owner graph.Owner) bool { return p.Resolve(o, owner.OwnerRef).State == graph.Unseen }):
 				cut = append(cut, o)
 			}
 		}

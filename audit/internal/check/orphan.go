@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -68,12 +69,18 @@ var orphan = &Check{
 				continue
 			}
 			t := traceOn(o)
-			if t != nil && known.LookAlikes.Match(o) == nil && p.Holds(o, p.hasMaker(o, t), graph.No) {
+			if t != nil && known.LookAlikes.Match(o) == nil && !o.Annotations.Has(graph.LeaderAnnotation) && p.Holds(o, p.hasMaker(o, t), graph.No) {
 				p.Report(o, p.orphaned(o, t))
 			}
 		}
 	},
 }
+
+// restored reports whether Velero made the object, which drops every owner reference.
+func restored(o *graph.Object) bool { return o.Labels.Has("velero.io/restore-name") }
+
+// stem is a name without the suffix that a controller gave it.
+func stem(name string) string { return name[:max(0, strings.LastIndexByte(name, '-'))] }
 
 // hasMaker says whether a live controller owns the object in all but name, or will adopt it.
 func (p *Pass) hasMaker(o *graph.Object, t *trace) graph.Answer {
@@ -85,6 +92,10 @@ func (p *Pass) hasMaker(o *graph.Object, t *trace) graph.Answer {
 		return p.Exists(graph.Service, o.Namespace, o.Name, o)
 	case t.kind == graph.EndpointSlice:
 		return p.Exists(graph.Service, o.Namespace, o.Labels.Get("kubernetes.io/service-name"), o)
+	case restored(o) && t.maker == graph.CronJob: // The restore took the reference; the name is "<cronjob>-<minute>".
+		return p.Exists(graph.CronJob, o.Namespace, stem(o.Name), o)
+	case restored(o) && t.maker == graph.Job:
+		return p.Exists(graph.Job, o.Namespace, cmp.Or(o.Labels.Get("batch.kubernetes.io/job-name"), o.Labels.Get("job-name")), o)
 	case t.maker == graph.CronJob: // A CronJob never adopts.
 		return graph.No
 	case t.maker == graph.Job && p.ByUID(o.Labels.Get(t.label)) != nil:

@@ -176,7 +176,16 @@ func (p *Pass) users(o *graph.Object) []graph.User {
 	if !ReadsUsers(p.checks) {
 		return nil
 	}
-	return slices.DeleteFunc(p.Referrers(o), func(user graph.User) bool { return madeByWorkload(user.Object) })
+	users := p.Referrers(o)
+	refers := map[string]bool{}
+	for _, user := range users {
+		refers[user.UID] = true
+	}
+	// A workload speaks for what it made, unless only a rollback revision or an injected sidecar has the reference.
+	return slices.DeleteFunc(users, func(user graph.User) bool {
+		ref, _ := user.Controller()
+		return madeByWorkload(user.Object) && refers[ref.UID]
+	})
 }
 
 // madeByWorkload reports whether a built-in workload controls the object, and so speaks for it.

@@ -28,8 +28,35 @@ func (n *overlaps) judgeServices() {
 				Collector: notItsConcern,
 				Remedy:    report.Remedy{Summary: "Change the labels of the batch template, or narrow the Service's selector.", Command: kubectl(service, "edit")},
 			})
+		} else {
+			n.judgePorts(service, backends)
 		}
 	}
+}
+
+// judgePorts tells a canary, which listens where its sibling does, from a worker that only shares the labels.
+func (n *overlaps) judgePorts(service *graph.Object, backends []*graph.Object) {
+	detail := graph.DetailOf[graph.Selecting](service)
+	var servers, workers []*graph.Object
+	for _, backend := range backends {
+		workload := graph.DetailOf[graph.Workload](backend)
+		if slices.ContainsFunc(detail.Ports, func(port int32) bool { return slices.Contains(workload.Ports, port) }) {
+			servers = append(servers, backend)
+		} else if !detail.NamedPorts {
+			workers = append(workers, backend)
+		}
+	}
+	if len(servers) == 0 || len(workers) == 0 {
+		return
+	}
+	n.Report(service, report.Finding{
+		Reason: "service-selects-worker", Severity: report.Warning,
+		Message:   fmt.Sprintf("It sends traffic to the Pods of %s as well as to %s.", sample(workers), sample(servers)),
+		Related:   refs(slices.Concat(workers, servers)...),
+		Evidence:  []string{fmt.Sprintf("It selects %s, which both templates match, and only %s declares its target port.", detail.Selector, brief(servers[0]))},
+		Collector: notItsConcern,
+		Remedy:    report.Remedy{Summary: "Narrow the Service's selector, or give the target port by name.", Command: kubectl(service, "edit")},
+	})
 }
 
 // endpointsOf returns the first few workloads whose Pods would be a Service's endpoints.
@@ -91,6 +118,11 @@ func (n *overlaps) judgeAutoscalers() {
 
 func (n *overlaps) judgeBudgets() {
 	budgets := n.byKind[graph.DisruptionBudget]
+	if len(n.catches) > 0 {
+		for _, budget := range budgets {
+			n.noteMiscount(budget)
+		}
+	}
 	if len(budgets) < 2 {
 		return
 	}
@@ -129,6 +161,21 @@ func (n *overlaps) judgeBudgets() {
 			n.Report(budget, doubleBudget(budget, clash[0], clash[1]))
 		} else {
 			n.Knows(budget, n.Sees(graph.Pod, n.namespace))
+		}
+	}
+}
+
+// noteMiscount notes a budget that counts both a workload's Pods and those that its selector catches.
+func (n *overlaps) noteMiscount(budget *graph.Object) {
+	selector := graph.DetailOf[graph.Selecting](budget).Selector
+	covers := func(o *graph.Object) bool { return selector.Matches(graph.DetailOf[graph.Workload](o).Template) }
+	seen := 0
+	for workload := range n.all.Matching(selector) {
+		if slices.ContainsFunc(n.catches[workload], covers) {
+			note(n.harmed, workload, budget)
+		}
+		if seen++; seen == maxRelated {
+			return
 		}
 	}
 }

@@ -23,6 +23,7 @@ var selectorOverlap = &Check{
 		{"identical-selectors", "Two workloads each select the other's Pods."},
 		{"selects-other-workload", "A workload's selector also matches another's template."},
 		{"service-selects-batch", "A Service over a long-running workload also sends traffic to a Job's Pods."},
+		{"service-selects-worker", "A Service also sends traffic to a workload that, unlike its others, declares none of its ports."},
 		{"autoscalers-overlap", "Two autoscalers cover the same Pods, which switches both off."},
 		{"autoscaler-counts-others", "An autoscaler's target selects another workload's Pods, which skew its metrics."},
 		{"budgets-overlap", "Pods fall under two disruption budgets, so they cannot be evicted."},

@@ -27,7 +27,7 @@ var staleLeaderLock = &Check{
 	Name: StaleLeaderLock,
 	Doc:  "A leader-election lock has outlived its holder.",
 	Spares: "Locks with a live owner; records that lack a renewal time or a duration, which are mutexes or heartbeats; " +
-		"locks that also carry data, addresses or a product's state; and the Lease of a Node that exists.",
+		"locks that also carry data, addresses or a live product's state; and the Lease of a Node that exists.",
 	Reasons: []Reason{
 		{LockExpired, "A Lease, or a ConfigMap or Endpoints lock, ran out more than --lock-stale-after ago."},
 		{LockReleased, "Its holder gave it up that long ago, and nobody has taken it."},
@@ -35,12 +35,15 @@ var staleLeaderLock = &Check{
 		{"holder-stalled", "It has run out, yet the Pod that holds it still exists."},
 		{"holder-finished", "The Pod that holds it has finished. A leader-for-life lock then blocks every successor."},
 		{"holder-gone", "A Spring Cloud lock, which has no times, names only Pods that do not exist."},
+		{"state-left", "Patroni's state remains, and no workload or claim of its database does. It is never pruned."},
 	},
 	Bodies: []schema.GroupKind{graph.Lease},
 	Run: func(p *Pass) {
 		renewing := p.renewingHolders()
 		for o := range p.Subjects(graph.Lease, graph.ConfigMap, graph.Endpoints) {
 			switch {
+			case !o.Is(graph.Lease) && patroniState(o):
+				p.judgePatroniState(o)
 			case o.Is(graph.Lease) || o.Annotations.Has(graph.LeaderAnnotation):
 				p.judgeTimedLock(o, renewing)
 			case o.Is(graph.ConfigMap) && len(o.Owners) == 1 && o.Owners[0].GroupKind() == graph.Pod:

@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"auditor/audit/internal/graph"
@@ -11,7 +12,7 @@ import (
 var stuckDeletion = &Check{
 	Name:   "stuck-deletion",
 	Doc:    "A deletion has not finished after --stuck-after. The finding traces it to its cause.",
-	Spares: "Objects that have a finalizer but are not being deleted, and Pods within their grace period.",
+	Spares: "Objects that have a finalizer but are not being deleted, Pods within their grace period, and whatever waits only for those.",
 	Reasons: []Reason{
 		{"finalizer", "A finalizer has not been removed, on the object or on something that it waits for."},
 		{"api-unavailable", "A namespace cannot be emptied, because an APIService does not answer."},
@@ -24,11 +25,24 @@ var stuckDeletion = &Check{
 	Run: func(p *Pass) {
 		tracer := &tracer{Pass: p, traced: map[*graph.Object][]cause{}, waiting: map[*graph.Object]bool{}}
 		for _, o := range p.Objects() {
-			if o.Deletion != nil && p.judges(o) && p.Now.Sub(o.Deletion.Since) >= p.StuckAfter {
-				p.Report(o, stuck(o, tracer.causes(o)))
+			if o.Deletion == nil || !p.judges(o) || !p.overdue(o) {
+				continue
+			}
+			if causes := slices.DeleteFunc(slices.Clone(tracer.causes(o)), p.shuttingDown); len(causes) > 0 {
+				p.Report(o, stuck(o, causes))
+			} else {
+				p.Unsure(o)
 			}
 		}
 	},
+}
+
+// overdue measures from deletionTimestamp, which for a Pod is the end of its grace period.
+func (p *Pass) overdue(o *graph.Object) bool { return p.Now.Sub(o.Deletion.Since) >= p.StuckAfter }
+
+// shuttingDown reports whether the cause is only a Pod that is taking the time that it was given.
+func (p *Pass) shuttingDown(c cause) bool {
+	return c.root.Is(graph.Pod) && c.root.Deletion != nil && !p.overdue(c.root)
 }
 
 func stuck(o *graph.Object, causes []cause) report.Finding {

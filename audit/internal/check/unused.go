@@ -60,6 +60,9 @@ func (p *Pass) unwanted(o *graph.Object) bool {
 	}
 	switch p.deployers.Verdict(o).State {
 	case deployer.Unmarked:
+		if restored(o) && p.deployers.NamedForCustomResource(o) { // That was probably its owner.
+			return false
+		}
 		return p.Holds(o, p.deployers.InRelease(o), graph.No) && p.Holds(o, p.Idle(o), graph.Yes)
 	case deployer.Unknown:
 		p.Unsure(o)

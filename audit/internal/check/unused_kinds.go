@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"auditor/audit/internal/graph"
+	"auditor/audit/internal/known"
 )
 
 // idle says why an object has no purpose.
@@ -88,11 +89,23 @@ func idleSelector(p *Pass, o *graph.Object) (idle, bool) {
 	case selector == nil: // A Service's endpoints are then written by someone else.
 		why.evidence = "It has no selector, which for a disruption budget means no Pods."
 		return why, o.Is(graph.DisruptionBudget)
-	case selector.Empty() && o.Is(graph.NetworkPolicy):
+	case o.Is(graph.NetworkPolicy) && selector.Matches(graph.Pairs{}): // It covers whatever Pod comes next.
 		return idle{}, false
 	}
 	why.evidence = fmt.Sprintf("No Pod or template in its namespace matches %q.", selector)
+	if pairs, simple := selector.(graph.Equalities); simple {
+		if pod := graph.Pairs(pairs).Get("statefulset.kubernetes.io/pod-name"); p.Get(graph.StatefulSet, o.Namespace, stem(pod)) != nil {
+			return idle{}, false
+		}
+		if fixed := slices.DeleteFunc(slices.Clone(pairs), setAtRunTime); len(fixed) > 0 {
+			selector = fixed
+		}
+	}
 	return why, p.Holds(o, p.Selects(selector, o), graph.No) && !p.customTemplate(o.Namespace, selector)
+}
+
+func setAtRunTime(label graph.Pair) bool {
+	return known.RuntimeLabels.Match(&graph.Object{Resource: &graph.Resource{GroupKind: graph.Pod}, Traits: &graph.Traits{Labels: graph.Pairs{label}}}) != nil
 }
 
 // customTemplate reports whether a custom resource has every value that a selector requires, and so may make such Pods.

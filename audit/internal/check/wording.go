@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -70,8 +71,13 @@ func (p *Pass) noteUsers(o *graph.Object, finding *report.Finding) bool {
 func (p *Pass) removal(o *graph.Object, inUse bool, otherwise string) report.Remedy {
 	cheap := o.Is(graph.ConfigMap, graph.Lease, graph.Endpoints, graph.EndpointSlice, graph.ControllerRevision,
 		graph.Role, graph.RoleBinding, graph.DisruptionBudget, graph.PriorityClass)
-	if cheap && !inUse && len(p.Dependents(o)) == 0 {
+	if cheap && !inUse && len(p.Dependents(o)) == 0 && !p.namedInText(o) {
 		return report.Remedy{Summary: "Delete it if it is no longer needed. " + otherwise, Command: kubectl(o, "delete")}
 	}
 	return report.Remedy{Summary: "See what deleting it would take or break, and delete it only if none of that is needed. " + otherwise, Command: explainCommand(o)}
+}
+
+// namedInText reports whether a built-in object has the object's name in an argument or an annotation.
+func (p *Pass) namedInText(o *graph.Object) bool {
+	return ReadsUsers(p.checks) && slices.ContainsFunc(p.Users(o), func(user graph.User) bool { return user.Is(graph.Referrers...) })
 }

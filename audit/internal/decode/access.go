@@ -42,6 +42,9 @@ func clusterRole(r *record, role *rbacv1.ClusterRole) {
 func (r *record) rules(rules []rbacv1.PolicyRule, namespace string) {
 	for _, rule := range rules {
 		for _, name := range rule.ResourceNames {
+			if strings.Contains(name, "*") { // RBAC takes it literally, so it names nothing.
+				continue
+			}
 			for _, resource := range rule.Resources {
 				kind, builtin := kinds.Find(resource)
 				if !builtin || !slices.Contains(rule.APIGroups, kind.Group) && !slices.Contains(rule.APIGroups, rbacv1.APIGroupAll) {

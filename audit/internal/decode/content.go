@@ -17,7 +17,8 @@ import (
 func configMap(r *record, m *corev1.ConfigMap) {
 	values := map[string]string{}
 	for key, value := range m.Data {
-		if key == graph.ArgoLabelKeyEntry || key == graph.ArgoInstallEntry || strings.HasPrefix(key, graph.SpringLeaderPrefix) {
+		if key == graph.ArgoLabelKeyEntry || key == graph.ArgoInstallEntry || key == graph.ArgoMethodEntry ||
+			strings.HasPrefix(key, graph.SpringLeaderPrefix) || key == graph.KappSpecEntry && r.object.Labels.Has(graph.KappRecord) {
 			values[key] = value
 		}
 	}

@@ -124,7 +124,7 @@ func application(r *record, a *applicationFields) {
 		Objects: map[graph.Key]bool{},
 		Settled: a.Operation == nil && a.Status.Sync.Status != "Unknown" && (len(a.Status.Resources) > 0 || a.Status.Sync.Status != ""),
 		Remote:  !strings.HasPrefix(to.Server, "https://kubernetes.default.svc") && to.Name != "in-cluster",
-		Keeps:   slices.ContainsFunc(a.Spec.SyncPolicy.SyncOptions, func(option string) bool { return option == "Prune=false" || option == "Prune=confirm" }),
+		Keeps:   slices.ContainsFunc(a.Spec.SyncPolicy.SyncOptions, keepsResources),
 	}
 	for _, condition := range a.Status.Conditions {
 		inventory.Settled = inventory.Settled && condition.Type != "ComparisonError"
@@ -134,6 +134,10 @@ func application(r *record, a *applicationFields) {
 		inventory.Objects[key] = inventory.Objects[key] || !resource.RequiresPruning
 	}
 	r.detail = inventory
+}
+
+func keepsResources(syncOption string) bool {
+	return slices.Contains([]string{"Prune=false", "Prune=confirm", "Delete=false", "Delete=confirm"}, syncOption)
 }
 
 type kustomizationFields struct {

@@ -1,6 +1,8 @@
 package decode
 
 import (
+	"cmp"
+
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
@@ -18,11 +20,17 @@ func service(r *record, s *corev1.Service) {
 	}
 	detail.Selector = r.equalities(s.Spec.Selector)
 	for _, port := range s.Spec.Ports {
-		if port.TargetPort.Type != intstr.String {
-			detail.TargetPorts = nil
-			break
+		if port.TargetPort.Type == intstr.String {
+			detail.TargetPorts = append(detail.TargetPorts, port.TargetPort.StrVal)
+		} else {
+			detail.Ports = append(detail.Ports, cmp.Or(port.TargetPort.IntVal, port.Port))
 		}
-		detail.TargetPorts = append(detail.TargetPorts, port.TargetPort.StrVal)
+	}
+	if detail.NamedPorts = detail.TargetPorts != nil; detail.Ports != nil {
+		detail.TargetPorts = nil
+	}
+	if s.Spec.ClusterIP == corev1.ClusterIPNone {
+		detail.Ports = nil
 	}
 }
 

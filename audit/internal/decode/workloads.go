@@ -18,6 +18,11 @@ import (
 
 func pod(r *record, p *corev1.Pod) {
 	r.podSpec(&p.Spec, nil)
+	for i := range p.Spec.Volumes {
+		if volume := &p.Spec.Volumes[i]; volume.Ephemeral != nil { // Its controller makes the claim, under this name.
+			r.use(graph.Claim, r.object.Name+"-"+volume.Name, "ephemeral volume", false)
+		}
+	}
 	r.detail = &graph.PodDetail{Phase: r.shared.text(string(p.Status.Phase)), Reason: p.Status.Reason, Node: r.shared.text(p.Spec.NodeName)}
 }
 
@@ -32,6 +37,7 @@ func (r *record) template(template *corev1.PodTemplateSpec, claimTemplates ...st
 		for i := range containers {
 			for _, port := range containers[i].Ports {
 				workload.PortNames = append(workload.PortNames, r.shared.text(port.Name))
+				workload.Ports = append(workload.Ports, port.ContainerPort)
 			}
 		}
 	}

@@ -21,7 +21,9 @@ type argo struct {
 	applications map[string][]*graph.Object
 	// annotating holds the names that some tracking annotation uses. Those Applications ignore labels.
 	annotating map[string]bool
-	labelKeys  []string
+	// byAnnotation holds the namespaces of the installations whose settings say the same.
+	byAnnotation map[string]bool
+	labelKeys    []string
 	// installations holds the installation ID of each Argo CD here; it is "" where none is set.
 	installations []string
 	// local is set when some Application deploys to this cluster.
@@ -86,13 +88,42 @@ func (j *Judge) trackingByLabel(o *graph.Object) Tracking {
 			}
 			continue
 		}
-		// Labels pass from templates and parents to what controllers make, so those count only if Argo CD lists them.
-		inherits := len(o.Owners) > 0 || o.Is(graph.Claim, graph.Pod, graph.ControllerRevision)
-		if !inherits || slices.ContainsFunc(a.applications[name], func(app *graph.Object) bool { return hasEntry(app, o) }) {
+		if slices.ContainsFunc(a.applications[name], func(app *graph.Object) bool { return hasEntry(app, o) }) {
 			return j.tracking(o, name)
+		}
+		switch j.borrowedLabel(o, graph.Pair{Key: key, Value: name}) {
+		case graph.No:
+			return j.tracking(o, name)
+		case graph.Unknown:
+			return Tracking{Verdict: Verdict{State: Unknown}}
+		default:
 		}
 	}
 	return Tracking{}
+}
+
+// borrowedLabel says whether something other than Argo CD may have put the label on an object that it does not list.
+// Labels pass from templates and parents to what controllers make, and charts set the generic one for themselves.
+func (j *Judge) borrowedLabel(o *graph.Object, label graph.Pair) graph.Answer {
+	if fromTemplate(o) || slices.ContainsFunc(o.Owners, func(ref graph.OwnerRef) bool {
+		owner := j.view.ByUID(ref.UID)
+		return ref.Controller || owner == nil || owner.Name == label.Value || slices.Contains(owner.Labels, label)
+	}) {
+		return graph.Yes
+	}
+	for _, application := range j.argo.applications[label.Value] {
+		inventory := graph.DetailOf[graph.Inventory](application)
+		switch {
+		case inventory == nil:
+			return graph.Unknown
+		case j.argo.byAnnotation[application.Namespace], label.Key == genericInstanceLabel && o.Namespace != "" && !application.Mentioned(o.Namespace):
+			return graph.Yes
+		}
+		if copied := j.copiedLabel(o, inventory); copied != graph.No {
+			return copied
+		}
+	}
+	return graph.No
 }
 
 func hasEntry(application, o *graph.Object) bool {
@@ -111,9 +142,11 @@ func (j *Judge) tracking(o *graph.Object, name string) Tracking {
 		switch inventory := graph.DetailOf[graph.Inventory](application); {
 		case inventory == nil:
 			return Tracking{Verdict: Verdict{State: Unknown}}
+		case inventory.Keeps:
+			return Tracking{Verdict: Verdict{State: Wanted}}
 		case inventory.Objects[keyOf(o)]:
 			return Tracking{Verdict: Verdict{State: Wanted, Record: application}, Application: application, Listed: true}
-		case !inventory.Settled || inventory.Keeps:
+		case !inventory.Settled, o.Is(graph.Namespace) && application.Mentioned(o.Name) && !hasEntry(application, o): // CreateNamespace lists nothing.
 			return Tracking{Verdict: Verdict{State: Wanted}}
 		case !inventory.Remote:
 			tracker = application
@@ -157,7 +190,10 @@ func (j *Judge) argoState() *argo {
 	if j.argo != nil {
 		return j.argo
 	}
-	a := &argo{applications: map[string][]*graph.Object{}, annotating: map[string]bool{}, labelKeys: []string{argoInstanceLabel, genericInstanceLabel}}
+	a := &argo{
+		applications: map[string][]*graph.Object{}, annotating: map[string]bool{}, byAnnotation: map[string]bool{},
+		labelKeys: []string{argoInstanceLabel, genericInstanceLabel},
+	}
 	j.argo = a
 	for application := range j.view.Each(graph.Application) {
 		for _, name := range []string{application.Name, application.Namespace + "_" + application.Name} {
@@ -179,6 +215,7 @@ func (j *Judge) argoState() *argo {
 	for _, settings := range j.view.Named(graph.ConfigMap, "argocd-cm") {
 		if j.view.Body(settings) {
 			values := graph.DetailOf[graph.Content](settings).Values
+			a.byAnnotation[settings.Namespace] = strings.HasPrefix(values.Get(graph.ArgoMethodEntry), "annotation")
 			a.installations = append(a.installations, values.Get(graph.ArgoInstallEntry))
 			if key := values.Get(graph.ArgoLabelKeyEntry); key != "" && !slices.Contains(a.labelKeys, key) {
 				a.labelKeys = slices.Insert(a.labelKeys, 0, key)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"auditor/audit/internal/graph"
+	"auditor/audit/internal/known"
 )
 
 func (j *Judge) certificate(o *graph.Object) Verdict {
@@ -21,7 +22,7 @@ func (j *Judge) certificate(o *graph.Object) Verdict {
 		}
 	}
 	isIssued := func(secret *graph.Object) bool { return j.issued[keyOf(secret)] }
-	if isIssued(o) || j.copied(o, isIssued) {
+	if isIssued(o) || j.copied(o, isIssued) || known.ReadByName.Match(o) != nil {
 		return Verdict{State: Wanted}
 	}
 	if current := j.view.Current(graph.Certificate, o.Namespace, "", o); !j.view.Bodies(graph.Certificate, o.Namespace) || !current {

@@ -42,10 +42,13 @@ type Verdict struct {
 type Judge struct {
 	view *graph.View
 
-	releases  *releases
-	argo      *argo
-	applySets map[string]bool
-	issued    map[graph.Key]bool
+	releases    *releases
+	argo        *argo
+	applySets   map[string]bool
+	issued      map[graph.Key]bool
+	kappRecords *kappRecords
+	// customNames holds the namespace and name of every custom resource that an operator may act on.
+	customNames map[graph.Key]bool
 }
 
 // NewJudge returns a judge for the view.
@@ -54,7 +57,7 @@ func NewJudge(view *graph.View) *Judge { return &Judge{view: view} }
 // Verdict weighs every deployer's marks on the object.
 func (j *Judge) Verdict(o *graph.Object) Verdict {
 	var strongest Verdict
-	for _, judge := range [...]func(*graph.Object) Verdict{j.helm, j.argoCD, j.flux, j.applySet, j.certificate, j.statefulSet} {
+	for _, judge := range [...]func(*graph.Object) Verdict{j.helm, j.argoCD, j.flux, j.applySet, j.kapp, j.olm, j.certificate, j.statefulSet} {
 		if verdict := judge(o); verdict.State > strongest.State {
 			strongest = verdict
 		}
@@ -62,16 +65,26 @@ func (j *Judge) Verdict(o *graph.Object) Verdict {
 			break
 		}
 	}
-	if strongest.State != Unmarked && strongest.State != Wanted && (known.Copies.Match(o) != nil || known.Managed.Match(o) != nil) {
+	if strongest.State != Unmarked && strongest.State != Wanted && (known.Copies.Match(o) != nil || j.managedUnseen(o)) {
 		return Verdict{State: Wanted}
 	}
 	return strongest
+}
+
+// managedUnseen reports whether a deployer whose records are not read has marked the object.
+func (j *Judge) managedUnseen(o *graph.Object) bool {
+	return known.Managed.Match(o) != nil && j.kapp(o).State == Unmarked && j.olm(o).State == Unmarked
 }
 
 // Marked reports whether the object carries any deployer's mark, live or not.
 func Marked(o *graph.Object) bool {
 	return o.Annotations.Has(graph.HelmRelease) || o.Annotations.Has(graph.HelmHook) || o.Annotations.Has(graph.ArgoTrackingID) ||
 		o.Labels.Has(argoInstanceLabel) || o.Labels.Has(fluxNameLabel) || o.Labels.Has(applySetMemberLabel) || known.Managed.Match(o) != nil
+}
+
+// fromTemplate reports whether objects of this kind take their labels from a workload's template or selector.
+func fromTemplate(o *graph.Object) bool {
+	return o.Is(graph.Claim, graph.Pod, graph.ControllerRevision)
 }
 
 func keyOf(o *graph.Object) graph.Key {
@@ -84,19 +97,6 @@ func named(o *graph.Object, noun, name string) string {
 		return "the " + noun + " that its annotations name"
 	}
 	return fmt.Sprintf("%s %q", noun, name)
-}
-
-// copied reports whether the object looks like a replica of one that its deployer does list, in another namespace.
-func (j *Judge) copied(o *graph.Object, listed func(original *graph.Object) bool) bool {
-	if !o.Is(graph.Secret, graph.ConfigMap) {
-		return false
-	}
-	for _, namesake := range j.view.Named(o.Resource.GroupKind, o.Name) {
-		if namesake != o && listed(namesake) {
-			return true
-		}
-	}
-	return false
 }
 
 func elsewhere(message string) Verdict {

@@ -29,9 +29,11 @@ func (j *Judge) flux(o *graph.Object) Verdict {
 		return Verdict{State: Wanted}
 	case inventory.Remote:
 		return fluxElsewhere()
-	case j.copied(o, func(original *graph.Object) bool { return inventory.Objects[keyOf(original)] }) || j.passedOn(o, inventory):
+	}
+	switch copied := j.copiedLabel(o, inventory); {
+	case copied == graph.Yes:
 		return Verdict{State: Wanted}
-	case !j.view.Current(graph.Kustomization, namespace, name, o):
+	case !j.view.Current(graph.Kustomization, namespace, name, o) || copied == graph.Unknown:
 		return Verdict{State: Unknown}
 	}
 	return Verdict{
@@ -39,16 +41,6 @@ func (j *Judge) flux(o *graph.Object) Verdict {
 		Message:  fmt.Sprintf("It was applied by Flux's %s, which no longer lists it.", kustomization),
 		Evidence: "The Kustomization is ready and not suspended, and the object is not in its inventory.",
 	}
-}
-
-// passedOn reports whether an operator may have made the object for a listed custom resource, and copied its labels.
-func (j *Judge) passedOn(o *graph.Object, inventory *graph.Inventory) bool {
-	for _, user := range j.view.Users(o) {
-		if !user.Resource.Builtin && inventory.Objects[keyOf(user.Object)] {
-			return true
-		}
-	}
-	return false
 }
 
 func (j *Judge) fluxMissing(o *graph.Object, namespace, name string) Verdict {

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
 	"auditor/audit/internal/graph"
 	"auditor/report"
 )
@@ -35,9 +37,10 @@ type releases struct {
 	// under another name. Such a release may be anywhere.
 	displaced map[string]bool
 	// listed holds every object and hook of every live revision.
-	listed  map[graph.Key]bool
-	unread  bool
-	notices []report.Notice
+	listed map[graph.Key]bool
+	// unread holds the names of the releases that could not be read, and unsure the namespaces that they may reach.
+	unread, unsure map[string]bool
+	notices        []report.Notice
 }
 
 func (j *Judge) helm(o *graph.Object) Verdict {
@@ -50,7 +53,7 @@ func (j *Judge) helm(o *graph.Object) Verdict {
 	switch {
 	case all.lists(o) || r != nil && r.undecided || r == nil && all.displaced[id.name]:
 		return Verdict{State: Wanted}
-	case o.Namespace != id.namespace && j.copied(o, all.lists):
+	case o.Namespace != id.namespace && j.copied(o, all.lists), r == nil && j.hasHelmRelease(o):
 		return Verdict{State: Wanted}
 	case r == nil && all.unplaced[id.name] || r != nil && r.unread:
 		return Verdict{State: Unknown}
@@ -63,6 +66,12 @@ func (j *Judge) helm(o *graph.Object) Verdict {
 		return Verdict{State: Unknown}
 	}
 	return helmAbandoned(o, id, r)
+}
+
+// hasHelmRelease reports whether the Flux HelmRelease that the object's labels name exists, and so will install it again.
+func (j *Judge) hasHelmRelease(o *graph.Object) bool {
+	kind := schema.GroupKind{Group: "helm.toolkit.fluxcd.io", Kind: "HelmRelease"}
+	return j.view.Get(kind, o.Labels.Get(kind.Group+"/namespace"), o.Labels.Get(kind.Group+"/name")) != nil
 }
 
 func helmAbandoned(o *graph.Object, id releaseID, r *release) Verdict {
@@ -97,7 +106,7 @@ func (j *Judge) InRelease(o *graph.Object) graph.Answer {
 	case !o.Annotations.Has(graph.HelmHook) && o.Labels.Get("app.kubernetes.io/managed-by") != "Helm":
 		return graph.No
 	}
-	if secrets, configMaps := j.view.Current(graph.Secret, "", "", o), j.view.Current(graph.ConfigMap, "", "", o); !secrets || !configMaps || all.unread {
+	if secrets, configMaps := j.view.Current(graph.Secret, "", "", o), j.view.Current(graph.ConfigMap, "", "", o); !secrets || !configMaps || all.unsure[o.Namespace] {
 		return graph.Unknown
 	}
 	return graph.No
@@ -128,11 +137,21 @@ func (j *Judge) helmReleases() *releases {
 			stored[id] = append(stored[id], o)
 		}
 	}
-	j.releases = &releases{byID: map[releaseID]*release{}, unplaced: map[string]bool{}, displaced: map[string]bool{}, listed: map[graph.Key]bool{}}
+	j.releases = &releases{
+		byID: map[releaseID]*release{}, listed: map[graph.Key]bool{},
+		unplaced: map[string]bool{}, displaced: map[string]bool{}, unread: map[string]bool{}, unsure: map[string]bool{},
+	}
 	for _, id := range slices.SortedFunc(maps.Keys(stored), func(a, b releaseID) int {
 		return cmp.Or(cmp.Compare(a.namespace, b.namespace), cmp.Compare(a.name, b.name))
 	}) {
 		j.releases.add(j.view, id, stored[id])
+	}
+	if len(j.releases.unread) > 0 {
+		for _, o := range j.view.Objects() {
+			if j.releases.unread[o.Annotations.Get(graph.HelmRelease)] || j.releases.unread[o.Labels.Get(genericInstanceLabel)] {
+				j.releases.unsure[o.Namespace] = true
+			}
+		}
 	}
 	return j.releases
 }
@@ -162,7 +181,9 @@ func (all *releases) add(view *graph.View, id releaseID, records []*graph.Object
 			break
 		}
 	}
-	all.unread = all.unread || r.unread
+	if r.unread {
+		all.unread[id.name], all.unsure[id.namespace], all.unsure[""] = true, true, true
+	}
 	switch {
 	case target == "":
 		all.unplaced[id.name] = true

@@ -17,34 +17,22 @@ func (j *Judge) statefulSet(o *graph.Object) Verdict {
 	if set := j.view.ClaimingSet(o); set != nil { // Whatever its replicas: a set that was shrunk or paused will want it back.
 		return Verdict{State: Wanted, Record: set}
 	}
+	// Operators remove and recreate their StatefulSets, or do without.
+	if numbered.MatchString(o.Name) && j.NamedForCustomResource(o) {
+		return Verdict{State: Wanted}
+	}
 	if !claimName.MatchString(o.Name) {
 		return Verdict{}
 	}
 	if current := j.view.Current(graph.StatefulSet, o.Namespace, "", o); !j.view.Bodies(graph.StatefulSet, o.Namespace) || !current {
 		return Verdict{State: Unknown}
 	}
-	switch {
-	case len(o.Labels) == 0: // The controller gives every claim its set's selector labels.
+	if len(o.Labels) == 0 { // The controller gives every claim its set's selector labels.
 		return Verdict{}
-	case j.labelledForCustomResource(o):
-		return Verdict{State: Wanted}
 	}
 	return j.ifIdle(o, Verdict{
 		Reason:   "statefulset-gone",
 		Message:  "It is named and labelled like a StatefulSet's claim, but no StatefulSet would use it.",
 		Evidence: fmt.Sprintf("No set in its namespace has a claim template that gives %q, and nothing mounts it.", claimName.FindStringSubmatch(o.Name)[1]+"-<ordinal>"),
 	})
-}
-
-// labelledForCustomResource reports whether a label of the claim names a custom resource beside it.
-// Operators remove and recreate their StatefulSets, or do without, and find their claims by label.
-func (j *Judge) labelledForCustomResource(claim *graph.Object) bool {
-	for _, r := range j.view.Resources() {
-		for _, label := range claim.Labels {
-			if !r.Builtin && r.Namespaced && r.Get(claim.Namespace, label.Value) != nil {
-				return true
-			}
-		}
-	}
-	return false
 }

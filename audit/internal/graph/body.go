@@ -60,8 +60,9 @@ type Workload struct {
 	// Selector is nil where the server generates it, so that it cannot overlap.
 	Selector Selector
 	Template Pairs
-	// PortNames lists the template's named container ports.
+	// PortNames lists the template's named container ports, and Ports the numbers of all.
 	PortNames []string
+	Ports     []int32
 	// ClaimTemplates names a StatefulSet's volumeClaimTemplates.
 	ClaimTemplates []string
 	// Paused is set when it is scaled to zero or suspended.
@@ -77,7 +78,11 @@ type Selecting struct {
 	// Selector is nil if the object has none.
 	Selector Selector
 	// TargetPorts lists a Service's target port names. It is nil if any target port is a number.
-	TargetPorts  []string
+	TargetPorts []string
+	// Ports lists the target ports that are numbers. It is nil for a headless Service, which forwards nothing.
+	Ports []int32
+	// NamedPorts is set if any target port is a name.
+	NamedPorts   bool
 	LoadBalancer bool
 }
 

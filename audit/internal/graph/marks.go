@@ -23,6 +23,10 @@ const (
 	SpringLeaderPrefix = "leader.id."
 	ArgoLabelKeyEntry  = "application.instanceLabelKey"
 	ArgoInstallEntry   = "installationID"
+	ArgoMethodEntry    = "application.resourceTrackingMethod"
+	// KappSpecEntry is read only where the label KappRecord is set.
+	KappSpecEntry = "spec"
+	KappRecord    = "kapp.k14s.io/is-app"
 )
 
 // The finalizers that the garbage collector itself acts on.

@@ -45,7 +45,7 @@ const anywhere = "*"
 func (s *Snapshot) Referrers(o *Object) []User {
 	var users []User
 	for _, user := range Sorted(s.referrers(o)) {
-		if use, found := strongestUse(user, o); found {
+		if use, found := strongestUse(user, o); found && s.fills(use, o) {
 			users = append(users, User{Object: user, Via: use.Via, Required: use.Required})
 		}
 	}
@@ -53,6 +53,13 @@ func (s *Snapshot) Referrers(o *Object) []User {
 		users = append(users, User{Object: set, Via: "volumeClaimTemplates"})
 	}
 	return users
+}
+
+// fills reports whether a use that is all placeholders, such as ${pvc.name} in ${pvc.namespace}, can mean the object.
+// Otherwise one StorageClass would keep every Secret of the cluster in use.
+func (s *Snapshot) fills(use Use, o *Object) bool {
+	return use.Name != anywhere || use.Namespace != anywhere || o.Name == o.Namespace ||
+		s.Get(Claim, o.Namespace, o.Name) != nil || s.Get(Volume, "", o.Name) != nil
 }
 
 func (s *Snapshot) referrers(o *Object) []*Object {

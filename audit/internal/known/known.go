@@ -25,6 +25,8 @@ var (
 	KeepMarks  = list("keep-marks")
 	Copies     = list("copies")
 	Managed    = list("managed")
+	// RuntimeLabels describes labels of Pods.
+	RuntimeLabels = list("runtime-labels")
 )
 
 // Entry describes objects. Every field that is given must match, and a list matches if any of its items does.

@@ -33,6 +33,7 @@
     - gke.networking.io/*
   removedBy: the cloud's load balancer controller
   leaks: load balancers, security groups and addresses in the cloud
+  neverForce: true
 - names: ["snapshot.storage.kubernetes.io/*-protection", provisioner.storage.kubernetes.io/cloning-protection]
   removedBy: the CSI sidecars
   leaks: a snapshot in the storage system, or the source of a copy that is under way

@@ -5,7 +5,7 @@
   labels: [type=flink-native-kubernetes, configmap-type=high-availability]
 - reason: Patroni keeps a database cluster's state in annotations
   kinds: [ConfigMap, Endpoints, Service]
-  annotations: [initialize, optime, sync_standby, transitions, leader, history]
+  annotations: [initialize, optime, sync_standby, transitions, leader, history, renewTime=*]
 - reason: Patroni's configuration, failover and sync keys, which may be empty
   kinds: [ConfigMap, Endpoints, Service]
   names: ["*-config", "*-leader", "*-sync", "*-failover"]
@@ -16,6 +16,9 @@
 - reason: Terraform's state lock is a mutex
   kinds: [Lease]
   labels: [tfstate=true]
+- reason: Terraform's state lock is a mutex
+  kinds: [Lease]
+  annotations: [app.terraform.io/lock-info]
 - reason: A reboot slot of FleetLock
   kinds: [Lease]
   names: ["fleetlock-*"]

@@ -7,6 +7,11 @@
   labels: [applyset.kubernetes.io/id]
 - reason: kapp's record of an application
   labels: [kapp.k14s.io/is-app, kapp.k14s.io/is-app-change]
+- reason: Spring Cloud's lock, which several applications may share
+  kinds: [ConfigMap, Lease]
+  names: [spring-k8s-leader-election-lock]
+- reason: kured keeps its reboot lock on its own DaemonSet
+  annotations: [weave.works/kured-node-lock]
 - reason: Used from outside the cluster, or found by its type
   kinds: [Secret]
   types:
@@ -46,6 +51,9 @@
 - reason: Strimzi's certificate authorities
   kinds: [Secret]
   labels: [strimzi.io/cluster]
+- reason: Strimzi's certificate authorities
+  kinds: [Secret]
+  names: ["*-cluster-ca", "*-cluster-ca-cert", "*-clients-ca", "*-clients-ca-cert"]
 - reason: Vault's unseal keys
   kinds: [Secret]
   names: ["*unseal-key*", vault-keys, vault-init, vault-root-token]
@@ -56,11 +64,28 @@
   labels: [argocd.argoproj.io/secret-type]
 - reason: Knative and Tekton read their settings by name
   kinds: [ConfigMap]
-  namespaces: ["knative-*", "tekton-*"]
+  namespaces: ["*knative*", "*tekton*"]
   names: ["config-*", "*feature-flags*"]
 - reason: Knative and Tekton read their settings by name
   kinds: [ConfigMap]
-  labels: ["app.kubernetes.io/part-of=tekton-*", "app.kubernetes.io/name=knative-*"]
+  labels: ["app.kubernetes.io/part-of=tekton-*", "app.kubernetes.io/name=knative-*", "app.kubernetes.io/part-of=knative*", "*.knative.dev/release"]
+- reason: Knative and Tekton read their settings by name
+  kinds: [ConfigMap]
+  names:
+    - config-autoscaler
+    - config-defaults
+    - config-deployment
+    - config-domain
+    - config-features
+    - config-gc
+    - config-leader-election*
+    - config-logging
+    - config-network
+    - config-observability
+    - config-tracing
+- reason: Tekton reads its feature flags by name
+  kinds: [ConfigMap]
+  names: [feature-flags]
 - reason: Network add-ons read their settings by name
   kinds: [ConfigMap, Secret]
   names: [cilium-config, cilium-ca, memberlist, metallb-memberlist, coredns-custom, kubevip]

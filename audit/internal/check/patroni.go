@@ -1,0 +1,79 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"auditor/audit/internal/graph"
+	"auditor/report"
+)
+
+// patroniMembers are the kinds of which a database cluster, even a paused one, leaves something.
+var patroniMembers = slices.Concat([]schema.GroupKind{graph.Pod, graph.Claim}, graph.Workloads)
+
+// patroniState reports whether the object's annotations hold a database cluster's identity or its leader's position.
+func patroniState(o *graph.Object) bool {
+	has := o.Annotations.Has
+	return has("initialize") && (has("config") || o.Labels.Has("cluster-name")) || has("ttl") && has("renewTime") || has("optime") || has("sync_standby")
+}
+
+// judgePatroniState reports state that has outlived its database. Its reason is not one that the pruner acts on.
+func (p *Pass) judgePatroniState(o *graph.Object) {
+	scope := o.Name
+	for _, key := range []string{"-config", "-leader", "-sync", "-failover"} {
+		if stem, found := strings.CutSuffix(o.Name, key); found {
+			scope = stem
+		}
+	}
+	scope = cmp.Or(o.Labels.Get("cluster-name"), scope)
+	if len(o.Owners) > 0 || p.patroniLeads(o.Namespace, scope) || p.deployers.NamedForCustomResource(o) ||
+		!p.Holds(o, p.hasMember(o, strings.TrimSuffix(scope, "-ha")), graph.No) {
+		return
+	}
+	p.Report(o, report.Finding{
+		Reason: "state-left", Severity: report.Info, Collector: neverCollected,
+		Message:  fmt.Sprintf("It holds Patroni's state for the database cluster %s, of which nothing else is left.", scope),
+		Evidence: []string{"No workload, Pod, claim or custom resource in its namespace is named or labelled for that cluster. A new cluster of the same name would wait for the old one."},
+		Remedy:   report.Remedy{Summary: "Its annotations are the cluster's identity and settings. Delete it only if the database will not be restored.", Command: kubectl(o, "describe")},
+	})
+}
+
+// patroniLeads reports whether the cluster's leader key is being renewed, perhaps from outside Kubernetes.
+func (p *Pass) patroniLeads(namespace, scope string) bool {
+	for _, key := range []*graph.Object{p.Get(graph.Endpoints, namespace, scope), p.Get(graph.ConfigMap, namespace, scope+"-leader")} {
+		if key == nil || !key.Annotations.Has("renewTime") {
+			continue
+		}
+		renewed, err := time.Parse(time.RFC3339, key.Annotations.Get("renewTime"))
+		if err != nil || !p.stale(&graph.Lock{Renewed: renewed, Duration: time.Minute}) { // Patroni's ttl is 30 s by default.
+			return true
+		}
+	}
+	return false
+}
+
+func (p *Pass) hasMember(o *graph.Object, cluster string) graph.Answer {
+	for _, kind := range patroniMembers {
+		for _, member := range p.Resource(kind).In(o.Namespace) {
+			labels := member.Labels
+			if workload := graph.DetailOf[graph.Workload](member); workload != nil {
+				labels = slices.Concat(labels, workload.Template)
+			}
+			if strings.Contains("-"+member.Name+"-", "-"+cluster+"-") || slices.ContainsFunc(labels, func(label graph.Pair) bool { return label.Value == cluster }) {
+				return graph.Yes
+			}
+		}
+	}
+	answer := graph.No
+	for _, kind := range patroniMembers {
+		if current := p.Current(kind, o.Namespace, "", o); !p.Bodies(kind, o.Namespace) || !current {
+			answer = graph.Unknown
+		}
+	}
+	return answer
+}

@@ -1,0 +1,84 @@
+package deployer
+
+import (
+	"regexp"
+	"strings"
+
+	"auditor/audit/internal/graph"
+)
+
+// copied reports whether the object looks like a replica of one that its deployer does list, in another namespace.
+func (j *Judge) copied(o *graph.Object, listed func(original *graph.Object) bool) bool {
+	if !o.Is(graph.Secret, graph.ConfigMap) {
+		return false
+	}
+	for _, namesake := range j.view.Named(o.Resource.GroupKind, o.Name) {
+		if namesake != o && listed(namesake) {
+			return true
+		}
+	}
+	return false
+}
+
+// copiedLabel says whether a deployer's label may have come from something in its inventory: by replication, or from
+// an operator that made the object for a listed custom resource.
+func (j *Judge) copiedLabel(o *graph.Object, inventory *graph.Inventory) graph.Answer {
+	listed := func(other *graph.Object) bool { return inventory.Objects[keyOf(other)] }
+	if j.copied(o, listed) {
+		return graph.Yes
+	}
+	answer := graph.No
+	for _, r := range j.view.Resources() {
+		if !operated(r) {
+			continue
+		}
+		for _, parent := range r.In(o.Namespace) {
+			switch {
+			case !listed(parent):
+			case !j.view.Body(parent):
+				answer = graph.Unknown
+			case parent.Mentioned(o.Name):
+				return graph.Yes
+			}
+		}
+	}
+	return answer
+}
+
+// operated reports whether an operator may make objects for the kind. A deployer's own records name what they list.
+func operated(r *graph.Resource) bool {
+	return !r.Builtin && r.Namespaced && r.GroupKind != graph.Application && r.GroupKind != graph.Kustomization
+}
+
+// numbered matches the name of one replica's claim.
+var numbered = regexp.MustCompile(`-[0-9]{1,3}(-|$)`)
+
+// NamedForCustomResource reports whether a label of the object, or a part of its name, is the name of a custom
+// resource beside it. Operators find what they made that way when it has no owner reference.
+func (j *Judge) NamedForCustomResource(o *graph.Object) bool {
+	if j.customNames == nil {
+		j.customNames = map[graph.Key]bool{}
+		for _, r := range j.view.Resources() {
+			if operated(r) {
+				for resource := range r.All() {
+					j.customNames[graph.Key{Namespace: resource.Namespace, Name: resource.Name}] = true
+				}
+			}
+		}
+	}
+	exists := func(name string) bool { return j.customNames[graph.Key{Namespace: o.Namespace, Name: name}] }
+	for _, label := range o.Labels {
+		if exists(label.Value) {
+			return true
+		}
+	}
+	parts := strings.Split(o.Name, "-")
+	for from := range min(2, len(parts)) { // The name may follow one word, as in "data-<name>-0".
+		for to := from + 1; to <= len(parts); to++ {
+			if exists(strings.Join(parts[from:to], "-")) {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,60 @@
+package deployer
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"auditor/audit/internal/graph"
+)
+
+const (
+	kappLabel    = "kapp.k14s.io/app"
+	kappIdentity = "kapp.k14s.io/identity"
+)
+
+// kappRecords is what kapp's records, which may be in any namespace, say.
+type kappRecords struct {
+	// apps holds the label value of each application.
+	apps map[string]bool
+	// unread is set if some record gave no value.
+	unread bool
+}
+
+func (j *Judge) kapp(o *graph.Object) Verdict {
+	app := o.Labels.Get(kappLabel)
+	if app == "" {
+		return Verdict{}
+	}
+	records := j.kappState()
+	switch {
+	case records.apps[app] || o.Labels.Has(graph.KappRecord) || o.Labels.Has("kapp.k14s.io/is-app-change"):
+		return Verdict{State: Wanted}
+	case fromTemplate(o) && !o.Annotations.Has(kappIdentity):
+		return Verdict{}
+	case !j.view.Current(graph.ConfigMap, "", "", o) || records.unread:
+		return Verdict{State: Unknown}
+	}
+	return Verdict{
+		State: Abandoned, Reason: "kapp-app-gone",
+		Message:  "It was deployed by kapp, for an application of which no record is left.",
+		Evidence: fmt.Sprintf("It is labelled %s=%s, and no record in any namespace holds that value.", kappLabel, app),
+	}
+}
+
+func (j *Judge) kappState() *kappRecords {
+	if j.kappRecords != nil {
+		return j.kappRecords
+	}
+	j.kappRecords = &kappRecords{apps: map[string]bool{}}
+	for record := range j.view.Each(graph.ConfigMap) {
+		if !record.Labels.Has(graph.KappRecord) {
+			continue
+		}
+		var spec struct{ LabelValue string }
+		if !j.view.Body(record) || json.Unmarshal([]byte(graph.DetailOf[graph.Content](record).Values.Get(graph.KappSpecEntry)), &spec) != nil {
+			j.kappRecords.unread = true
+		}
+		j.kappRecords.apps[spec.LabelValue] = true
+	}
+	return j.kappRecords
+}
