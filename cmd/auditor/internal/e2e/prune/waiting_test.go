@@ -1,0 +1,98 @@
+package prune
+
+import (
+	"testing"
+	"time"
+
+	"auditor/audit"
+	"auditor/report"
+)
+
+// calendar makes runs that remember each other, on the days that the server says it is.
+type calendar struct {
+	*site
+	memory []byte
+	allow  []audit.AllowRule
+}
+
+func (c *calendar) onDay(n time.Duration) *report.Report {
+	c.Helper()
+	options := c.options()
+	options.Prune.After, options.Memory, options.Policy.Allow = 7*day, c.memory, c.allow
+	result := c.plan(c.clockAhead(n*day), options)
+	c.memory = result.Memory
+	return c.execute(result)
+}
+
+func (s *site) wantDue(r *report.Report, o *object, since *report.Report) {
+	s.Helper()
+	due := since.Run.StartedAt.Add(7 * day)
+	s.want(r, o, report.Skipped, "it is due at "+due.Format(time.RFC3339))
+	if got := actionOn(r, o).Due; !got.Equal(due) {
+		s.Errorf("%s is due at %s, want %s", label(o), got, due)
+	}
+}
+
+func TestAnObjectWaitsUnchangedThroughPruneAfter(t *testing.T) {
+	c := &calendar{site: newSite(t)}
+	steady, edited, recreated := c.create(deadLock("steady")), c.create(deadLock("edited")), c.create(deadLock("recreated"))
+	// This holder's clock is years behind, so only the change shows that it lives.
+	slow := c.create(lease("slow-clock", "", "elsewhere", longAgo))
+	allowed, mounted := c.create(deadLock("allowed")), c.create(configMap("mounted", deadOwner))
+	user := c.create(pod("user", "", mounting("mounted")))
+	c.allow = []audit.AllowRule{{Reason: "needed", Names: []string{"allowed"}}}
+	first := c.onDay(0)
+	c.wantDue(first, steady, first)
+
+	c.allow = nil
+	c.patch(edited, edit)
+	c.remove(user)
+	c.remove(recreated)
+	recreated = c.create(deadLock("recreated"))
+	second := c.onDay(6)
+	c.wantDue(second, steady, first)
+
+	c.patch(slow, `{"spec":{"renewTime":"`+microTime(longAgo.Add(8*day))+`"}}`)
+	third := c.onDay(8)
+	c.want(third, steady, report.Deleted, "")
+	c.wantDue(third, slow, third)
+	late := []*object{edited, recreated, allowed, mounted}
+	for _, o := range late {
+		c.wantDue(third, o, second)
+	}
+
+	fourth := c.onDay(14)
+	c.wantDue(fourth, slow, third)
+	for _, o := range late {
+		c.want(fourth, o, report.Deleted, "")
+	}
+}
+
+// anyAge admits objects that are created later than the date of a run in the past.
+const anyAge = -365 * day
+
+func TestLocksAreJudgedByTheServersClock(t *testing.T) {
+	s := newSite(t)
+	live, dead := s.create(lease("live", "", "elsewhere", time.Now().Add(-2*day))), s.create(deadLock("dead"))
+	options := s.options()
+	options.MinAge = anyAge
+	r := s.execute(s.plan(s.clockAhead(-2*day), options))
+	s.want(r, live, uncovered, "")
+	s.want(r, dead, report.Deleted, "")
+}
+
+func TestBackupsHaveTheirOwnRetention(t *testing.T) {
+	s := newSite(t)
+	pruneOn := func(n time.Duration, name string) {
+		s.create(deadLock(name))
+		options := s.options()
+		options.MinAge, options.Prune.BackupRetention = anyAge, 90*day
+		s.execute(s.plan(s.clockAhead(n*day), options))
+	}
+	pruneOn(-100, "old")
+	pruneOn(-80, "newer")
+	s.run(nil, "--retention", "1s", "--backup-retention", "0").Exits(t, 0)
+	s.wantBackups("Lease/newer", "Lease/old")
+	s.run(nil, "--retention", "1s").Exits(t, 0)
+	s.wantBackups("Lease/newer")
+}
