@@ -4,6 +4,7 @@ package lock
 import (
 	"encoding/json"
 	"regexp"
+	"strconv"
 	"strings"
 	"time"
 
@@ -44,8 +45,10 @@ func Parse(value string) *graph.Lock {
 func parseDuration(text string) time.Duration {
 	if units, iso := strings.CutPrefix(text, "PT"); iso {
 		text = strings.ToLower(units)
-	} else {
+	} else if _, err := strconv.ParseFloat(text, 64); err == nil {
 		text += "s"
+	} else {
+		return 0
 	}
 	duration, err := time.ParseDuration(text)
 	if err != nil {
