@@ -5,9 +5,11 @@ package kube
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net"
 	"net/http"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -48,9 +50,15 @@ type Client struct {
 	close     func()
 	// timeout bounds one request.
 	timeout time.Duration
-	// serverTime is the latest Date header, and lastSuccess the local time of the latest success, in Unix seconds.
-	serverTime  atomic.Int64
-	lastSuccess atomic.Int64
+	// serverTime is the latest Date header, in Unix seconds.
+	serverTime atomic.Int64
+	// answered is set by the first success, and failingSince by the first failure since the latest one.
+	answered     atomic.Bool
+	failingSince atomic.Pointer[time.Time]
+	// unidentified says why [Client.UID] failed, unless that was for want of permission.
+	unidentified string
+	// storedVersions maps the name of a resource whose preferred version fails to the version that lists.
+	storedVersions sync.Map
 }
 
 // Connect makes a client, and checks that the server answers and accepts the credentials.
@@ -139,8 +147,12 @@ func (c *Client) Now() time.Time {
 }
 
 // UID returns the UID of kube-system, which lasts as long as the cluster does, or "" if that cannot be read.
+// Unless the cause is a lack of permission, every later reading has a gap, as it may be filed under the wrong name.
 func (c *Client) UID(ctx context.Context) string {
 	namespace, err := c.Get(ctx, schema.GroupVersionResource{Version: "v1", Resource: "namespaces"}, "", metav1.NamespaceSystem)
+	if err != nil && statusCode(err) != http.StatusForbidden {
+		c.unidentified = "the cluster's identity is unknown: " + errors.Unwrap(err).Error()
+	}
 	if err != nil || namespace == nil {
 		return ""
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -18,27 +19,38 @@ import (
 func (r *Reader) discover(ctx context.Context) error {
 	var groups []*metav1.APIGroup
 	var lists []*metav1.APIResourceList
-	failed := map[string]string{}
-	err := r.client.retry(ctx, func(ctx context.Context) (err error) {
-		groups, lists, err = r.client.discovery.ServerGroupsAndResourcesWithContext(ctx)
-		var partial *discovery.ErrGroupDiscoveryFailed
-		if !errors.As(err, &partial) {
+	var failed map[string]string
+	err := r.client.retry(ctx, func(ctx context.Context) error {
+		someGroups, someLists, err := r.client.discovery.ServerGroupsAndResourcesWithContext(ctx)
+		partial := &discovery.ErrGroupDiscoveryFailed{}
+		if err != nil && !errors.As(err, &partial) {
 			return err
 		}
+		groups, lists, failed, err = someGroups, someLists, map[string]string{}, nil
 		for version, cause := range partial.Groups {
 			failed[version.Group] = max(failed[version.Group], discoveryCause(version, cause)) // The same one every time.
+			// Before Kubernetes 1.30 each group takes a request of its own, which may only need repeating.
+			if !errors.As(cause, &discovery.StaleGroupVersionError{}) && statusCode(cause) != http.StatusServiceUnavailable {
+				err = cause
+			}
 		}
-		return nil
+		return err
 	})
-	if err != nil {
+	if failed == nil {
 		return fmt.Errorf("discover the cluster's kinds: %s", causeOf(err))
 	}
-	// client-go takes a 404 of either root for an empty answer, which would make every owner look removed.
-	if !slices.ContainsFunc(groups, func(group *metav1.APIGroup) bool { return group.Name == "" && len(group.Versions) > 0 }) && failed[""] == "" {
+	// client-go takes a 404 of /api or /api/v1 for an empty answer, which would make every core owner look removed.
+	core := slices.ContainsFunc(lists, func(list *metav1.APIResourceList) bool {
+		return list.GroupVersion == "v1" && len(list.APIResources) > 0
+	})
+	if !core && failed[""] == "" {
 		return errors.New("discover the cluster's kinds: the server does not offer Kubernetes' core API")
 	}
 	r.add(groups, lists)
 	r.Snapshot.Discovered(failed)
+	if namespaces := r.Snapshot.Resource(graph.Namespace); namespaces != nil && r.client.unidentified != "" {
+		r.Snapshot.Fail(namespaces, "", graph.Failure{Cause: r.client.unidentified})
+	}
 	return nil
 }
 

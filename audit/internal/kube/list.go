@@ -54,10 +54,17 @@ func (l *lister) list(ctx context.Context, want graph.Want, cached bool) ([]*gra
 	if len(rest.IsValidPathSegmentName(want.Namespace))+len(rest.IsValidPathSegmentName(want.Name)) > 0 {
 		return nil, nil // A reference may hold any text, but no object has such a name.
 	}
+	versions := want.Resource.Versions
+	if stored, known := l.storedVersions.Load(want.Resource.Name()); known {
+		versions = []string{stored.(string)}
+	}
 	var firstErr error
-	for _, version := range want.Resource.Versions {
+	for _, version := range versions {
 		objects, err := l.listAt(ctx, want, version, cached)
 		if err == nil {
+			if firstErr != nil { // Later lists need not fail first.
+				l.storedVersions.Store(want.Resource.Name(), version)
+			}
 			return objects, nil
 		}
 		if firstErr == nil {

@@ -30,7 +30,7 @@ func (c *Client) Get(ctx context.Context, resource schema.GroupVersionResource, 
 		return withoutContent(err)
 	})
 	if err != nil {
-		return nil, fmt.Errorf("read it: %s", causeOf(err))
+		return nil, fmt.Errorf("read it: %w", worded{err})
 	}
 	for i := range list.Items {
 		if list.Items[i].GetName() == name {

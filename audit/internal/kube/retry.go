@@ -5,7 +5,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
-	"net"
+	"io"
 	"net/http"
 	"net/url"
 	"strings"
@@ -19,6 +19,8 @@ const (
 	maxBackoff   = 2 * time.Second
 	// attempts is how often a request is tried while the server answers others.
 	attempts = 3
+	// patientAttempts is the same for a server that is busy, and does not say for how long.
+	patientAttempts = 6
 	// outage is how long a server that answered before may be away, as for a restart, before requests stop waiting.
 	outage = 20 * time.Second
 	// maxCause bounds the server's own words in a gap.
@@ -30,6 +32,12 @@ type permanent struct{ error }
 
 func (p permanent) Unwrap() error { return p.error }
 
+// worded is a failed request that reads as [causeOf] puts it.
+type worded struct{ cause error }
+
+func (w worded) Error() string { return causeOf(w.cause) }
+func (w worded) Unwrap() error { return w.cause }
+
 // retry runs a request, with a deadline, until it succeeds or trying again is pointless.
 // client-go retries only the answers that have a Retry-After header.
 func (c *Client) retry(ctx context.Context, request func(context.Context) error) error {
@@ -40,9 +48,11 @@ func (c *Client) retry(ctx context.Context, request func(context.Context) error)
 		stalled := limited.Err() != nil
 		cancel()
 		if err == nil {
-			c.lastSuccess.Store(time.Now().Unix())
+			c.answered.Store(true)
+			c.failingSince.Store(nil)
 			return nil
 		}
+		c.failingSince.CompareAndSwap(nil, new(time.Now()))
 		if stalled {
 			err = fmt.Errorf("no complete answer in time: %w", context.DeadlineExceeded)
 		}
@@ -60,27 +70,22 @@ func (c *Client) retry(ctx context.Context, request func(context.Context) error)
 
 func (c *Client) worthRetrying(err error, attempt int) bool {
 	code := statusCode(err)
-	var refused *net.OpError
+	var transport *url.Error
 	var certificate *tls.CertificateVerificationError
-	switch last := c.lastSuccess.Load(); {
+	switch since := c.failingSince.Load(); {
 	case errors.As(err, &permanent{}) || errors.As(err, &certificate):
 		return false
 	case code != 0 && code != http.StatusTooManyRequests && code < http.StatusInternalServerError:
 		return false
-	case last == 0:
-		return attempt < attempts
-	case time.Since(time.Unix(last, 0)) > outage+c.timeout*stalls(err):
+	case since != nil && time.Since(*since) > outage:
 		return false
+	case code == http.StatusTooManyRequests: // With Retry-After, client-go has already tried ten times more.
+		_, suggested := apierrors.SuggestsClientDelay(err)
+		return !suggested && attempt < patientAttempts
+	case c.answered.Load() && errors.As(err, &transport): // No answer at all, as from a server that is restarting.
+		return attempt < attempts || since != nil && time.Duration(attempt) <= outage/maxBackoff+attempts
 	}
-	return attempt < attempts || errors.As(err, &refused) && refused.Op == "dial" && attempt < 5*attempts
-}
-
-// stalls is 1 for a request that used up its own time, which is no sign of an outage.
-func stalls(err error) time.Duration {
-	if errors.Is(err, context.DeadlineExceeded) {
-		return 1
-	}
-	return 0
+	return attempt < attempts
 }
 
 func statusCode(err error) int {
@@ -112,6 +117,8 @@ func causeOf(err error) string {
 		return fmt.Sprintf("the server answered %d: %s", code, message)
 	case errors.Is(err, context.DeadlineExceeded):
 		return "timed out, with no complete answer"
+	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
+		return "the answer broke off"
 	}
 	return message
 }
