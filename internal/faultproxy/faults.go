@@ -138,6 +138,16 @@ func Before(hook func(Request)) Fault {
 	}}
 }
 
+// Omit leaves one object out of a list, as if it were created just after.
+func Omit(name string) Fault {
+	return Fault{"omitted " + name, func(e exchange) {
+		query := e.r.URL.Query()
+		query.Set("fieldSelector", strings.TrimPrefix(query.Get("fieldSelector")+",metadata.name!="+name, ","))
+		e.r.URL.RawQuery = query.Encode()
+		e.forward()
+	}}
+}
+
 // exchange is one request and its answer.
 type exchange struct {
 	proxy   *Proxy
