@@ -49,6 +49,9 @@ func Explain(ctx context.Context, source Source, target Target, cascade string, 
 	if err != nil {
 		return nil, err
 	}
+	if a.reader != nil { // No second look confirms a forecast, so the first must be current.
+		a.reader.Cached = false
+	}
 	resources, err := a.resourcesFor(target.Kind)
 	if err != nil {
 		return nil, err
@@ -84,6 +87,9 @@ func (a *audit) resourcesFor(kind string) ([]*graph.Resource, error) {
 	if len(resources) > 0 {
 		return resources, nil
 	}
+	if groups := a.view.Undiscovered(); len(groups) > 0 {
+		return nil, fmt.Errorf("no kind %q was found, but it may be in an API group that does not answer: %s", kind, strings.Join(groups, ", "))
+	}
 	if nearest, found := spelling.Nearest(strings.ToLower(kind), valid); found {
 		return nil, fmt.Errorf("there is no kind %q; did you mean %q?", kind, nearest)
 	}
@@ -98,7 +104,7 @@ func (a *audit) find(resources []*graph.Resource, target Target) (*graph.Object,
 	}
 	r := resources[0]
 	for _, gap := range a.view.Gaps() {
-		if gap.Resource == r.Name() {
+		if gap.Resource == r.Name() && (gap.Namespace == "" || gap.Namespace == target.Namespace) {
 			return nil, fmt.Errorf("list %s: %s", r.Name(), gap.Cause)
 		}
 	}

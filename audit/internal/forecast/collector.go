@@ -18,6 +18,12 @@ type node struct {
 	// wasWaiting stays set, as it does in the collector's own graph.
 	wasWaiting bool
 	queued     bool
+	// retried is set once the collector has failed to look up one of its owners, after which it keeps trying.
+	retried bool
+	// woken is set on an earlier deletion that this one lets go on.
+	woken bool
+	// contents holds what it takes with it, and mounters a claim's Pods, each less a prefix that is known to have gone.
+	contents, mounters []*graph.Object
 	// why says what made it go.
 	why string
 }
@@ -35,8 +41,8 @@ type collector struct {
 	// priority orders the queue, given how many items were queued before.
 	priority func(n *node, sequence int) uint64
 	sequence int
-	// terminating holds every node whose deletion has begun, in order.
-	terminating []*node
+	// touched holds every node that was deleted or has gone, in order.
+	touched []*node
 	// ordered is set once an outcome could depend on the order of work.
 	ordered bool
 }
@@ -46,9 +52,9 @@ func (c *collector) node(o *graph.Object) *node {
 	if n != nil {
 		return n
 	}
-	n = &node{Object: o, deleting: o.Deletion != nil}
+	n = &node{Object: o, deleting: o.Deletion != nil, contents: c.snapshot.Contents(o)}
 	n.waiting = n.deleting && slices.Contains(o.Finalizers, graph.ForegroundFinalizer)
-	n.wasWaiting = n.waiting
+	n.wasWaiting, c.ordered = n.waiting, c.ordered || n.waiting
 	for _, owner := range o.Owners {
 		n.refs = append(n.refs, ref{Owner: c.snapshot.Resolve(o, owner)})
 	}
@@ -60,9 +66,6 @@ func (c *collector) node(o *graph.Object) *node {
 		}
 	}
 	c.nodes[o] = n
-	if n.deleting {
-		c.terminating = append(c.terminating, n)
-	}
 	return n
 }
 
@@ -89,16 +92,10 @@ func (c *collector) enqueue(nodes ...*node) {
 
 // run works until nothing more happens.
 func (c *collector) run() {
-	for progress := true; progress; {
-		for c.queue.Len() > 0 {
-			n := heap.Pop(&c.queue).(queued).node
-			n.queued = false
-			c.process(n)
-		}
-		progress = false
-		for i := 0; i < len(c.terminating); i++ { // Finishing one can add to the list.
-			progress = c.finish(c.terminating[i]) || progress
-		}
+	for c.queue.Len() > 0 {
+		n := heap.Pop(&c.queue).(queued).node
+		n.queued = false
+		c.process(n)
 	}
 }
 
@@ -107,21 +104,15 @@ func (c *collector) delete(n *node, cascade Cascade, why string) {
 	if n.gone {
 		return
 	}
-	if !n.deleting {
-		n.deleting = true
-		c.terminating = append(c.terminating, n)
-	}
 	if n.why == "" {
-		n.why = why
+		n.deleting, n.why, c.touched = true, why, append(c.touched, n)
 	}
 	n.waiting, n.orphaning = cascade == Foreground, cascade == Orphan
-	for _, content := range c.snapshot.Contents(n.Object) {
-		if inner := c.node(content); !inner.deleting {
-			c.delete(inner, Background, "it goes with "+n.String())
-		}
-	}
+	// A lone orphaning, of the target, has nothing to race with.
+	c.ordered = c.ordered || n.waiting || n.orphaning && n != c.touched[0]
+	c.empty(n)
 	if n.waiting {
-		n.wasWaiting, c.ordered = true, true
+		n.wasWaiting = true
 		c.enqueue(c.dependents(n)...)
 	}
 	if !c.finish(n) {
@@ -134,15 +125,15 @@ func (c *collector) process(n *node) {
 	case n.gone:
 	case n.orphaning:
 		for _, dependent := range c.dependents(n) {
-			c.removeRefs(dependent, func(r ref) bool { return r.UID == n.UID })
+			if c.removeRefs(dependent, func(r ref) bool { return r.UID == n.UID }); dependent.retried {
+				c.enqueue(dependent)
+			}
 		}
 		n.orphaning = false
 		c.finish(n)
 	case n.deleting:
-		if n.blockers == 0 {
-			n.waiting = false
-			c.finish(n)
-		}
+		n.waiting = n.waiting && n.blockers > 0
+		c.finish(n)
 	default:
 		c.judge(n)
 	}
@@ -157,6 +148,7 @@ func (c *collector) judge(n *node) {
 		switch {
 		case r.removed:
 		case !r.Mappable || r.State == graph.NamespacedOwner || r.State == graph.Unseen:
+			n.retried = true
 			return
 		case lapsed(r):
 			waited = waited || r.State == graph.Live && !c.node(r.Object).gone
@@ -170,19 +162,32 @@ func (c *collector) judge(n *node) {
 	case solid:
 		c.removeRefs(n, lapsed)
 	case waited && len(dependents) > 0:
-		if slices.ContainsFunc(dependents, func(dependent *node) bool { return dependent.wasWaiting }) {
-			for i := range n.refs { // The collector breaks what may be a cycle.
+		cyclic := slices.ContainsFunc(dependents, func(dependent *node) bool { return dependent.wasWaiting })
+		if cyclic && slices.ContainsFunc(n.refs, func(r ref) bool { return r.Blocking && !r.removed }) {
+			// The collector breaks what may be a cycle. Its patch can fail the precondition of its own deletion, and by
+			// the next attempt the owner may have stopped waiting.
+			c.enqueue(n)
+			for i := range n.refs {
 				c.unblock(&n.refs[i])
+				n.refs[i].Blocking = false
 			}
+			return
 		}
 		c.delete(n, Foreground, cause)
-	case slices.Contains(n.Finalizers, graph.OrphanFinalizer):
-		c.delete(n, Orphan, cause)
-	case slices.Contains(n.Finalizers, graph.ForegroundFinalizer):
-		c.delete(n, Foreground, cause)
 	default:
-		c.delete(n, Background, cause)
+		c.delete(n, ownCascade(n), cause)
 	}
+}
+
+// ownCascade is the one that an object's finalizers ask for.
+func ownCascade(n *node) Cascade {
+	switch {
+	case slices.Contains(n.Finalizers, graph.OrphanFinalizer):
+		return Orphan
+	case slices.Contains(n.Finalizers, graph.ForegroundFinalizer):
+		return Foreground
+	}
+	return Background
 }
 
 func (c *collector) removeRefs(n *node, unwanted func(ref) bool) {
@@ -208,13 +213,16 @@ func (c *collector) unblock(r *ref) {
 
 // finish removes a terminating object that nothing holds, and reports whether it did.
 func (c *collector) finish(n *node) bool {
-	if n.gone || n.why == "" && !n.wasWaiting || n.waiting || n.orphaning || c.holder(n) != "" {
+	if n.gone || n.why == "" && !n.wasWaiting && !n.woken || n.waiting || n.orphaning || c.holder(n) != "" {
 		return false
 	}
-	n.gone = true
+	if n.gone = true; n.why == "" {
+		c.touched = append(c.touched, n)
+	}
 	c.removeRefs(n, func(ref) bool { return true })
 	c.enqueue(c.dependents(n)...)
 	c.followers(n)
+	c.wakeHeld(n)
 	return true
 }
 

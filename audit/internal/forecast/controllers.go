@@ -18,11 +18,53 @@ func (c *collector) holder(n *node) string {
 	if undiscovered := c.snapshot.Undiscovered(); n.Is(graph.Namespace) && len(undiscovered) > 0 {
 		return fmt.Sprintf("the API group %s does not answer, so the namespace cannot be emptied", undiscovered[0])
 	}
-	if remaining := c.remaining(c.snapshot.Contents(n.Object)); remaining != nil {
-		return "it waits for " + remaining.String()
+	for ; len(n.contents) > 0; n.contents = n.contents[1:] {
+		if !c.node(n.contents[0]).gone {
+			return "it waits for " + n.contents[0].String()
+		}
 	}
 	return ""
 }
+
+// empty deletes what is inside a Namespace or of a CRD's kind. Only the namespace controller names a cascade.
+func (c *collector) empty(n *node) {
+	if len(n.contents) == 0 {
+		return
+	}
+	why := "it goes with " + n.String()
+	for _, content := range n.contents {
+		if inner := c.node(content); n.Is(graph.Namespace) {
+			c.delete(inner, Background, why)
+		} else if inner.why == "" {
+			c.delete(inner, ownCascade(inner), why)
+		}
+	}
+}
+
+// wakeHeld has another look at each terminating object that [collector.holder] may have held for n's sake.
+func (c *collector) wakeHeld(n *node) {
+	s := c.snapshot
+	held := []*graph.Object{s.Get(graph.Namespace, "", n.Namespace), boundVolume(s, n.Object)}
+	if !n.Resource.Builtin {
+		held = append(held, s.Get(graph.CRD, "", n.Resource.Name()))
+	}
+	if n.Is(graph.Pod) && n.Body != nil {
+		for _, use := range n.Body.Uses {
+			if use.Kind == graph.Claim {
+				held = append(held, s.Get(graph.Claim, n.Namespace, use.Name))
+			}
+		}
+	}
+	for _, o := range held {
+		if o != nil && (o.Deletion != nil || c.nodes[o] != nil && c.nodes[o].deleting) {
+			c.node(o).woken = true
+			c.enqueue(c.node(o))
+		}
+	}
+}
+
+// immortal holds the namespaces that the NamespaceLifecycle admission plugin does not let anyone delete.
+var immortal = []string{"default", "kube-public", "kube-system"}
 
 // reclaiming holds the finalizers that a volume's own driver removes as it deletes the disk.
 var reclaiming = []string{"external-provisioner.volume.kubernetes.io/finalizer", "kubernetes.io/pv-controller"}
@@ -32,7 +74,7 @@ func (c *collector) finalizerHolder(n *node, finalizer string) string {
 	case finalizer == graph.ForegroundFinalizer || finalizer == graph.OrphanFinalizer || finalizer == graph.JobFinalizer || finalizer == graph.CRDFinalizer:
 	case n.Is(graph.Volume) && slices.Contains(reclaiming, finalizer):
 	case finalizer == graph.ClaimFinalizer && n.Is(graph.Claim):
-		if pod := c.remaining(c.snapshot.Mounters(n.Object)); pod != nil {
+		if pod := c.mounter(n); pod != nil {
 			return pod.String() + " still mounts it"
 		}
 	case finalizer == graph.VolumeFinalizer && n.Is(graph.Volume):
@@ -45,10 +87,15 @@ func (c *collector) finalizerHolder(n *node, finalizer string) string {
 	return ""
 }
 
-func (c *collector) remaining(objects []*graph.Object) *graph.Object {
-	for _, o := range objects {
-		if !c.node(o).gone {
-			return o
+// mounter returns a Pod that holds a claim. A Pod lets go of its own ephemeral claim once it has stopped.
+func (c *collector) mounter(claim *node) *graph.Object {
+	if claim.mounters == nil {
+		claim.mounters = c.snapshot.Mounters(claim.Object)
+	}
+	owner, _ := claim.Controller()
+	for ; len(claim.mounters) > 0; claim.mounters = claim.mounters[1:] {
+		if pod := c.node(claim.mounters[0]); !pod.gone && (!pod.deleting || pod.UID == "" || pod.UID != owner.UID) {
+			return pod.Object
 		}
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"auditor/audit/internal/graph"
 	"auditor/report"
@@ -58,15 +59,19 @@ func play(s *graph.Snapshot, target *graph.Object, cascade Cascade, priority fun
 
 // Of forecasts the deletion of an object.
 func Of(s *graph.Snapshot, target *graph.Object, cascade Cascade) report.Forecast {
+	if target.Is(graph.Namespace) && slices.Contains(immortal, target.Name) {
+		refusal := report.Effect{Object: target.Ref(), Reason: "the API server refuses to delete this namespace"}
+		return report.Forecast{Cascade: string(cascade), Survives: []report.Effect{refusal}}
+	}
 	likeliest := play(s, target, cascade, func(_ *node, sequence int) uint64 { return uint64(sequence) })
 	involved := likeliest.involved(target)
-	races := map[*graph.Object]fate{}
+	races := map[*graph.Object][]string{}
 	if likeliest.ordered {
 		for seed := range uint64(min(max(work/len(involved), minOrders), maxOrders)) {
 			other := play(s, target, cascade, randomOrder(seed))
 			for _, o := range involved {
-				if other.fate(o) != likeliest.fate(o) {
-					races[o] = other.fate(o)
+				if otherwise := other.fate(o); otherwise != likeliest.fate(o) && !slices.Contains(races[o], string(otherwise)) {
+					races[o] = append(races[o], string(otherwise))
 				}
 			}
 		}
@@ -77,7 +82,7 @@ func Of(s *graph.Snapshot, target *graph.Object, cascade Cascade) report.Forecas
 		effect := report.Effect{Object: o.Ref(), Reason: likeliest.reason(likeliest.node(o), cascade)}
 		if otherwise, race := races[o]; race {
 			effect.Race = true
-			effect.Reason += fmt.Sprintf("; this is a race, and it may %s instead", otherwise)
+			effect.Reason += fmt.Sprintf("; this is a race, and it may %s instead", strings.Join(otherwise, " or "))
 		}
 		*lists[likeliest.fate(o)] = append(*lists[likeliest.fate(o)], effect)
 	}
@@ -107,20 +112,15 @@ func (c *collector) involved(target *graph.Object) []*graph.Object {
 			}
 		}
 	}
-	var followers []*graph.Object
-	for _, n := range c.terminating {
-		if n.why != "" || n.gone {
-			followers = append(followers, n.Object)
-		}
-	}
+	followers := c.touched
 	for i := 0; i < len(objects); i++ {
 		add(c.snapshot.Contents(objects[i])...)
 		add(c.snapshot.Dependents(objects[i])...)
 		if c.fate(objects[i]) != survives {
 			add(boundVolume(c.snapshot, objects[i]))
 		}
-		if i == len(objects)-1 {
-			add(followers...)
+		for ; i == len(objects)-1 && len(followers) > 0; followers = followers[1:] {
+			add(followers[0].Object)
 		}
 	}
 	return objects
