@@ -8,6 +8,7 @@ linters:
   enable:
     - bodyclose
     - copyloopvar
+    - depguard
     - durationcheck
     - errorlint
     - gocritic
@@ -19,6 +20,15 @@ linters:
     - usestdlibvars
     - wastedassign
   settings:
+    depguard:
+      rules:
+        no-templates:
+          files: ["!$test"]
+          deny:
+            - pkg: text/template
+              desc: running a template stops the linker from dropping unused methods, which costs 16 MB
+            - pkg: html/template
+              desc: running a template stops the linker from dropping unused methods, which costs 16 MB
     nolintlint:
       require-explanation: true
       require-specific: true

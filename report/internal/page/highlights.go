@@ -62,19 +62,3 @@ func (p *Page) Fresh() Sample {
 
 // Gone samples the resolved findings.
 func (p *Page) Gone() Sample { return sample(p.Resolved) }
-
-// Fold is a list whose tail is shown on request.
-type Fold[T Gap | Notice] struct {
-	Head, Tail []T
-}
-
-func fold[T Gap | Notice](list []T) Fold[T] {
-	at := min(len(list), foldAfter)
-	return Fold[T]{Head: list[:at], Tail: list[at:]}
-}
-
-// FoldedGaps splits the gaps for display.
-func (p *Page) FoldedGaps() Fold[Gap] { return fold(p.Gaps) }
-
-// FoldedNotices splits the notices for display.
-func (p *Page) FoldedNotices() Fold[Notice] { return fold(p.Notices) }

@@ -1,5 +1,8 @@
 // Package page renders a report as one HTML file that loads nothing.
 // The summary, gaps and charts are plain markup; a script pages through the findings, which are embedded as data.
+//
+// The markup is not an html/template: a program that runs one must keep every method of every type that it links,
+// which with Kubernetes' types makes the binary 16 MB larger.
 package page
 
 import (
@@ -7,21 +10,17 @@ import (
 	"crypto/sha256"
 	_ "embed" // for the assets
 	"encoding/base64"
-	"html/template"
 	"io"
 	"net/url"
 	"strings"
-	"sync"
+
+	g "maragu.dev/gomponents"
+	h "maragu.dev/gomponents/html"
 
 	"auditor/internal/termtext"
-	"auditor/report/internal/words"
 )
 
 var (
-	//go:embed assets/page.html
-	pageHTML string
-	//go:embed assets/parts.html
-	partsHTML string
 	//go:embed assets/summary.css
 	summaryCSS string
 	//go:embed assets/findings.css
@@ -34,25 +33,6 @@ var (
 	controlsJS string
 )
 
-var layout = sync.OnceValue(func() *template.Template {
-	return template.Must(template.New("page").Funcs(template.FuncMap{
-		"text":   termtext.Clean,
-		"number": words.Number,
-		"count":  words.Count,
-		"minute": words.Minute,
-		"join":   strings.Join,
-		"filter": filterLink,
-	}).Parse(pageHTML + partsHTML))
-})
-
-// document is what the template is given.
-type document struct {
-	*Page
-	Policy       string
-	Style        template.CSS
-	Script, Data template.JS
-}
-
 // Write renders the page. It writes nothing if rendering fails.
 func (p *Page) Write(w io.Writer) error {
 	data, err := pack(p)
@@ -60,19 +40,40 @@ func (p *Page) Write(w io.Writer) error {
 		return err
 	}
 	style, script := concatenate(summaryCSS, findingsCSS), concatenate(dataJS, renderJS, controlsJS)
+	policy := "default-src 'none'; style-src " + hashSource(style) + "; script-src " + hashSource(script) +
+		"; img-src data:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
+	document := h.Doctype(h.HTML(h.Lang("en"),
+		h.Head(
+			h.Meta(h.Charset("utf-8")),
+			h.Meta(g.Attr("http-equiv", "Content-Security-Policy"), h.Content(policy)),
+			h.Meta(h.Name("viewport"), h.Content("width=device-width, initial-scale=1")),
+			h.Meta(h.Name("color-scheme"), h.Content("light dark")),
+			h.Link(h.Rel("icon"), h.Href("data:,")),
+			h.TitleEl(text(p.Run.Cluster+": "+p.Verdict)),
+			h.StyleEl(g.Raw(style)),
+		),
+		h.Body(
+			g.If(p.HasFindings(), h.A(h.Class("skip"), h.Href("#findings"), text("Skip to the findings"))),
+			p.header(),
+			h.Main(
+				p.tiles(), p.gaps(), h.Div(h.Class("columns"), p.attention(), p.changes()),
+				p.bars(), trend(p.TrendChart()), p.findings(), p.prune(), p.notices(),
+			),
+			p.footer(),
+			h.Script(h.ID("data"), h.Type("application/json"), g.Raw(string(data))),
+			h.Script(g.Raw(script)),
+		),
+	))
 	var out bytes.Buffer
-	err = layout().Execute(&out, document{
-		Page:  p,
-		Style: template.CSS(style), Script: template.JS(script), Data: template.JS(data),
-		Policy: "default-src 'none'; style-src " + hashSource(style) + "; script-src " + hashSource(script) +
-			"; img-src data:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'",
-	})
-	if err != nil {
+	if err := document.Render(&out); err != nil {
 		return err
 	}
 	_, err = out.WriteTo(w)
 	return err
 }
+
+// text is the only way in which words get into the markup: made visible, then escaped.
+func text(words string) g.Node { return g.Text(termtext.Clean(words)) }
 
 // concatenate joins assets. A browser hashes them after turning CRLF, as a Windows checkout has, into LF.
 func concatenate(assets ...string) string {
