@@ -63,21 +63,21 @@ func (d *Decoder) JSON(r *graph.Resource, version string, data []byte) (*graph.O
 	reader, typed := typedKinds[r.GroupKind]
 	if !typed {
 		var content map[string]any
-		if err := json.Unmarshal(data, &content); err != nil {
-			return nil, describe(err)
+		if err := unmarshal(data, &content); err != nil {
+			return nil, err
 		}
 		return d.Unstructured(r, version, content)
 	}
 	object := reader.blank()
-	if err := json.Unmarshal(data, object); err != nil {
-		return nil, describe(err)
+	if err := unmarshal(data, object); err != nil {
+		return nil, err
 	}
 	d.begin(r, metaOf(object))
 	reader.reduce(&d.record, object)
 	if reader.version != version && r.Speaks() { // Its references may be in fields that our version lacks.
 		var content map[string]any
-		if err := json.Unmarshal(data, &content); err != nil {
-			return nil, describe(err)
+		if err := unmarshal(data, &content); err != nil {
+			return nil, err
 		}
 		d.record.mentionBody(content)
 	}
