@@ -75,12 +75,25 @@ func (c *connection) config() (*rest.Config, error) {
 	case err != nil:
 		return nil, fmt.Errorf("load the kubeconfig: %w", err)
 	case config.Host == clientcmd.ClusterDefaults.Server && *c.kube.APIServer == "" && !c.namesServer(config.Host):
-		return nil, errNoKubeconfig
+		if config, err = inCluster(config); err != nil {
+			return nil, err
+		}
 	}
-	if *c.kube.Impersonate != "" { // client-go drops --as when it uses a Pod's own credentials.
+	if *c.kube.Impersonate != "" { // client-go drops --as if it does choose a Pod's own credentials.
 		config.Impersonate.UserName, config.Impersonate.Groups = *c.kube.Impersonate, *c.kube.ImpersonateGroup
 	}
 	config.DisableCompression = config.DisableCompression || nearby(config.Host)
+	return config, nil
+}
+
+// inCluster uses a Pod's own credentials. client-go passes them over once a flag such as --request-timeout or --as is
+// given, and returns flagged: localhost:8080, with those flags.
+func inCluster(flagged *rest.Config) (*rest.Config, error) {
+	config, err := rest.InClusterConfig()
+	if err != nil {
+		return nil, errNoKubeconfig
+	}
+	config.Timeout, config.Impersonate, config.DisableCompression = flagged.Timeout, flagged.Impersonate, flagged.DisableCompression
 	return config, nil
 }
 
