@@ -40,5 +40,9 @@ archives:
     name_template: "kubectl-auditor_{{ .Version }}_{{ .Os }}_{{ .Arch }}"
     files: [README.md]
 
+# The project has no public home, so the archives stay in dist.
+release:
+  disable: true
+
 checksum:
   name_template: checksums.txt
