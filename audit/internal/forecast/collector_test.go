@@ -204,7 +204,7 @@ func (b *batch) quiet() map[string]sighting {
 func (b *batch) compare(tally map[string]int) {
 	var seen map[string]sighting
 	var mismatches []string
-	_ = testtools.Poll(time.Minute, func() error { // mismatches keeps the last outcome.
+	_ = testtools.Poll(testtools.Patience, func() error { // mismatches keeps the last outcome.
 		seen, mismatches = b.quiet(), nil
 		for _, f := range b.families {
 			for _, m := range f.members {
