@@ -60,6 +60,9 @@ func (p *Pass) lacks(o *graph.Object, use graph.Use) bool {
 	if home := p.Get(graph.Namespace, "", o.Namespace); home != nil && home.Deletion != nil {
 		return false
 	}
+	if claim := graph.DetailOf[graph.Storage](o); use.Kind == graph.Volume && claim != nil && claim.Phase == "Bound" && !p.Sees(graph.Volume, "") {
+		return false // Volumes are out of sight, but a claim that had lost its own would say so.
+	}
 	if use.Kind == graph.StorageClass && !p.Holds(o, p.hasVolumeOfClass(use.Name), graph.No) {
 		return false
 	}

@@ -94,6 +94,16 @@ func TestKindThatADumpLacksIsUnknown(t *testing.T) {
 	}
 }
 
+func TestBoundClaimVouchesForItsVolume(t *testing.T) {
+	for phase, gaps := range map[string]int{"Bound": 0, "Lost": 1} {
+		f := parse(t, "--- {kind: PersistentVolumeClaim, metadata: {name: a}, spec: {volumeName: b}, status: {phase: "+phase+"}}")
+		r := f.run(t, false, audit.Options{Checks: []string{"broken-reference"}}).Report
+		if len(r.Findings) > 0 || len(r.Gaps) != gaps {
+			t.Errorf("%s: findings %v, gaps %v", phase, r.Findings, r.Gaps)
+		}
+	}
+}
+
 func TestYoungObjectsAreCountedAndNotReported(t *testing.T) {
 	f := parse(t, `
 --- {kind: ConfigMap, metadata: {name: young, creationTimestamp: '2026-01-01T11:55:00Z'}}

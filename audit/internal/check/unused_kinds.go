@@ -48,6 +48,9 @@ func idleSecret(p *Pass, o *graph.Object) (idle, bool) {
 	if p.Used(o) {
 		return idle{}, false
 	}
+	if p.Used(o) {
+		return idle{}, false
+	}
 	p.SeesUsers(o) // Asked now, so that both are fetched in one round.
 	return nobodyNamesIt, p.Knows(o, p.Body(o))
 }

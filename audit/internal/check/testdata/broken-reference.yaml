@@ -13,8 +13,8 @@
 # want broken-reference missing
 --- {kind: RoleBinding, metadata: {name: no-role}, roleRef: {kind: Role, name: removed}, subjects: [{kind: User, name: someone}]}
 # want broken-reference missing
---- {kind: ClusterRoleBinding, metadata: {name: no-account}, roleRef: {kind: ClusterRole, name: view}, subjects: [{kind: ServiceAccount, namespace: removed, name: ci}]}
---- {kind: ClusterRole, metadata: {name: view}}
+--- {kind: ClusterRoleBinding, metadata: {name: no-account}, roleRef: {kind: ClusterRole, name: reader}, subjects: [{kind: ServiceAccount, namespace: removed, name: ci}]}
+--- {kind: ClusterRole, metadata: {name: reader}}
 # want broken-reference missing
 --- {kind: MutatingWebhookConfiguration, metadata: {name: injector}, webhooks: [{clientConfig: {service: {namespace: default, name: removed}}}]}
 # want broken-reference missing

@@ -12,6 +12,9 @@
   names: [kubernetes]
 - reason: Kubernetes' default roles and bindings
   labels: [kubernetes.io/bootstrapping=rbac-defaults]
+- reason: Kubernetes' default roles, which the API server puts back
+  kinds: [ClusterRole]
+  names: [cluster-admin, admin, edit, view]
 - reason: Reserved for the system
   kinds: [Role, RoleBinding, ClusterRole, ClusterRoleBinding]
   names: ["system:*", "kubeadm:*", "eks:*", "gce:*", "gke:*", "aks:*"]
