@@ -15,11 +15,11 @@ type calendar struct {
 	allow  []audit.AllowRule
 }
 
-func (c *calendar) onDay(n time.Duration) *report.Report {
+func (c *calendar) after(elapsed time.Duration) *report.Report {
 	c.Helper()
 	options := c.options()
 	options.Prune.After, options.Memory, options.Policy.Allow = 7*day, c.memory, c.allow
-	result := c.plan(c.clockAhead(n*day), options)
+	result := c.plan(c.clockAhead(elapsed), options)
 	c.memory = result.Memory
 	return c.execute(result)
 }
@@ -41,7 +41,7 @@ func TestAnObjectWaitsUnchangedThroughPruneAfter(t *testing.T) {
 	allowed, mounted := c.create(deadLock("allowed")), c.create(configMap("mounted", deadOwner))
 	user := c.create(pod("user", "", mounting("mounted")))
 	c.allow = []audit.AllowRule{{Reason: "needed", Names: []string{"allowed"}}}
-	first := c.onDay(0)
+	first := c.after(0)
 	c.wantDue(first, steady, first)
 
 	c.allow = nil
@@ -49,11 +49,11 @@ func TestAnObjectWaitsUnchangedThroughPruneAfter(t *testing.T) {
 	c.remove(user)
 	c.remove(recreated)
 	recreated = c.create(deadLock("recreated"))
-	second := c.onDay(6)
+	second := c.after(6 * day)
 	c.wantDue(second, steady, first)
 
 	c.patch(slow, `{"spec":{"renewTime":"`+microTime(longAgo.Add(8*day))+`"}}`)
-	third := c.onDay(8)
+	third := c.after(8 * day)
 	c.want(third, steady, report.Deleted, "")
 	c.wantDue(third, slow, third)
 	late := []*object{edited, recreated, allowed, mounted}
@@ -61,7 +61,7 @@ func TestAnObjectWaitsUnchangedThroughPruneAfter(t *testing.T) {
 		c.wantDue(third, o, second)
 	}
 
-	fourth := c.onDay(14)
+	fourth := c.after(14 * day)
 	c.wantDue(fourth, slow, third)
 	for _, o := range late {
 		c.want(fourth, o, report.Deleted, "")
@@ -83,14 +83,14 @@ func TestLocksAreJudgedByTheServersClock(t *testing.T) {
 
 func TestBackupsHaveTheirOwnRetention(t *testing.T) {
 	s := newSite(t)
-	pruneOn := func(n time.Duration, name string) {
+	pruneAgo := func(ago time.Duration, name string) {
 		s.create(deadLock(name))
 		options := s.options()
 		options.MinAge, options.Prune.BackupRetention = anyAge, 90*day
-		s.execute(s.plan(s.clockAhead(n*day), options))
+		s.execute(s.plan(s.clockAhead(-ago), options))
 	}
-	pruneOn(-100, "old")
-	pruneOn(-80, "newer")
+	pruneAgo(100*day, "old")
+	pruneAgo(80*day, "newer")
 	s.run(nil, "--retention", "1s", "--backup-retention", "0").Exits(t, 0)
 	s.wantBackups("Lease/newer", "Lease/old")
 	s.run(nil, "--retention", "1s").Exits(t, 0)
