@@ -84,9 +84,6 @@ func (a *audit) notices(r *report.Report) []report.Notice {
 	if a.view.Partial {
 		add("partial-dump", "Only the kinds in the dump were checked. If it holds every kind of the cluster, say so with --complete.")
 	}
-	if wants, rediscover := a.view.Wants(); len(wants) > 0 || rediscover {
-		add("still-changing", "Some objects kept changing while they were looked at again, so no verdict is given on them.")
-	}
 	for _, namespace := range a.settings.Namespaces {
 		if a.view.Sees(graph.Namespace, "") && a.view.Get(graph.Namespace, "", namespace) == nil {
 			add("no-such-namespace", fmt.Sprintf("There is no namespace %s.", namespace))

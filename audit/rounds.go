@@ -114,7 +114,11 @@ func (a *audit) settle(ctx context.Context) error {
 	for round := 0; !errors.Is(ctx.Err(), context.Canceled); round++ {
 		a.ask(a.checks)
 		wants, rediscover := a.view.Wants()
-		if a.reader == nil || len(wants) == 0 && !rediscover || round == maxRounds {
+		if a.reader == nil || len(wants) == 0 && !rediscover {
+			return nil
+		}
+		if round == maxRounds {
+			a.view.GiveUp()
 			return nil
 		}
 		a.reader.Fetch(ctx, wants, rediscover)

@@ -96,7 +96,7 @@ func danglingEvidence(owner graph.Owner) string {
 	case owner.State == graph.Recreated:
 		return fmt.Sprintf("The reference has UID %s, and %s %s now has %s.", owner.UID, owner.Kind, owner.Name, owner.Object.UID)
 	case owner.State == graph.KindRemoved:
-		return fmt.Sprintf("Nothing serves %s at any version, and no CustomResourceDefinition defines it.", owner.GroupKind())
+		return fmt.Sprintf("The cluster serves %s at no version.", owner.GroupKind())
 	case !owner.Mappable:
 		return fmt.Sprintf("The reference says %s, which is not served. At %s there is no %s %s.", owner.APIVersion, owner.Resource.APIVersion(), owner.Kind, owner.Name)
 	}

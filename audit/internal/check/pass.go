@@ -95,7 +95,11 @@ func (p *Pass) Subjects(kinds ...schema.GroupKind) iter.Seq[*graph.Object] {
 	}
 	return func(yield func(*graph.Object) bool) {
 		for o := range objects {
-			if o.Deletion == nil && p.judges(o) && !yield(o) {
+			switch {
+			case o.Deletion != nil || !p.judges(o):
+			case p.Live && o.Created > p.Now.Unix(): // Each look at a busy cluster brings more of these.
+				p.Unsure(o)
+			case !yield(o):
 				return
 			}
 		}

@@ -4,10 +4,12 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/utils/ptr"
 
 	"auditor/audit/internal/graph"
 	"auditor/audit/internal/known"
@@ -87,6 +89,7 @@ func (d *Decoder) begin(resource *graph.Resource, meta *metav1.ObjectMeta) {
 	}
 	if meta.DeletionTimestamp != nil {
 		o.Deletion = &graph.Deletion{Since: meta.DeletionTimestamp.UTC(), Managers: finalizerManagers(meta.ManagedFields)}
+		o.Deletion.Requested = o.Deletion.Since.Add(-time.Duration(ptr.Deref(meta.DeletionGracePeriodSeconds, 0)) * time.Second)
 	}
 	d.record = record{object: o, shared: &d.shared, uses: d.record.uses[:0], mentions: d.record.mentions[:0]}
 

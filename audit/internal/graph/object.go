@@ -46,7 +46,8 @@ type Traits struct {
 
 // Deletion describes a deletion in progress.
 type Deletion struct {
-	Since time.Time
+	// Since is when the grace period ends, which for a Pod can be hours after Requested.
+	Since, Requested time.Time
 	// Managers maps each finalizer to the field manager that added it, where managedFields says.
 	Managers map[string]string
 }

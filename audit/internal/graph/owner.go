@@ -153,6 +153,8 @@ func (v *View) confirmed(dependent *Object, owner Owner) bool {
 	switch {
 	case owner.State == Live || owner.State == UnservedVersion || owner.State == NamespacedOwner:
 		return true
+	case owner.Resource != nil && owner.Resource.Virtual: // It has had no first look.
+		return v.Current(owner.Resource.GroupKind, dependent.Namespace, "", dependent)
 	case owner.Resource != nil:
 		return v.Current(owner.Resource.GroupKind, dependent.Namespace, owner.Name, dependent)
 	}

@@ -154,7 +154,8 @@ func newer(before, after *Object) *Object {
 	if unchanged && (before.Body != nil || after.Body == nil) {
 		return before
 	}
-	sameUses := before.Body == nil || after.Body == nil || slices.Equal(before.Body.Uses, after.Body.Uses)
+	// With a body on one side only, a change may have been to what it refers to.
+	sameUses := before.Body == after.Body || before.Body != nil && after.Body != nil && slices.Equal(before.Body.Uses, after.Body.Uses)
 	if unchanged || sameUses && slices.Equal(before.Owners, after.Owners) && slices.Equal(before.Annotations, after.Annotations) {
 		after.round = before.round
 	}
@@ -166,7 +167,8 @@ func (s *Snapshot) remember(o *Object) {
 		return
 	}
 	// Some platforms mirror a built-in object under a kind of their own, with the same UID.
-	if twin := s.byUID[o.UID]; twin == nil || twin.Resource == o.Resource || compareResources(o.Resource, twin.Resource) < 0 {
+	// A manifest that was exported and copied repeats one too.
+	if twin := s.byUID[o.UID]; twin == nil || cmp.Or(compareResources(o.Resource, twin.Resource), o.Compare(twin)) <= 0 {
 		s.byUID[o.UID] = o
 	}
 }

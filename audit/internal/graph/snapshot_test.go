@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
 func configMaps() (*Snapshot, *Resource) {
@@ -47,6 +49,45 @@ func TestAnOwnerIsGoneOnlyAfterALaterLook(t *testing.T) {
 	s.NextRound()
 	s.Put(r, Scope{Namespace: "shop", Name: "second"}, []*Object{configMap(r, "second")})
 	ask("second", Live)
+}
+
+func TestAReferenceThatMayHaveChangedNeedsALaterLook(t *testing.T) {
+	s, r := configMaps()
+	user := func(version string, uses ...Use) []*Object {
+		o := configMap(r, "user")
+		if o.ResourceVersion = version; uses != nil {
+			o.Body = &Body{Uses: uses}
+		}
+		return []*Object{o}
+	}
+	s.Put(r, Scope{}, user("1", Use{Kind: ConfigMap, Name: "old"}))
+	s.NextRound()
+	s.Put(r, Scope{}, user("2"))
+	s.Put(r, Scope{Namespace: "shop", Name: "user"}, user("2", Use{Kind: ConfigMap, Name: "new"}))
+	if got := s.View().Exists(ConfigMap, "shop", "new", r.Get("shop", "user")); got != Unknown {
+		t.Errorf("a list from before the change gave the answer %d", got)
+	}
+}
+
+func TestAnOwnerOfAReadOnlyKindIsLookedUp(t *testing.T) {
+	s, r := configMaps()
+	tags := s.Add(&Resource{GroupKind: schema.GroupKind{Group: "example.com", Kind: "Tag"}, Plural: "tags", Versions: []string{"v1"}, Namespaced: true, Virtual: true})
+	child := configMap(r, "child")
+	child.Owners = []OwnerRef{{APIVersion: "example.com/v1", Kind: "Tag", Name: "gone", UID: "gone"}}
+	s.Put(r, Scope{}, []*Object{child})
+	view := s.View()
+	view.Owners(child)
+	wants, _ := view.Wants()
+	if view.GiveUp(); len(view.Gaps()) != 1 || view.Gaps()[0].Resource != tags.Name() {
+		t.Errorf("giving up left the gaps %v", view.Gaps())
+	}
+	s.NextRound()
+	for _, want := range wants {
+		s.Put(want.Resource, want.Scope, nil)
+	}
+	if state := s.View().Owners(child)[0].State; state != Gone {
+		t.Errorf("after reading %v, the state is %d", wants, state)
+	}
 }
 
 func TestAFailedSecondLookIsAGapAndNoVerdict(t *testing.T) {

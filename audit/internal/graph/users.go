@@ -157,6 +157,9 @@ func (s *Snapshot) indexMentions() map[mentionKey][]*Object {
 	}
 	index := map[mentionKey][]*Object{}
 	for _, o := range s.Objects() {
+		if o.Resource.Virtual { // It is read only by chance.
+			continue
+		}
 		meant := []string{""}
 		if o.Namespace != "" {
 			meant = append(meant, o.Namespace)

@@ -51,6 +51,17 @@ func (v *View) Wants() (lists []Want, discovery bool) {
 	return slices.Collect(maps.Keys(v.wants)), v.rediscover
 }
 
+// GiveUp makes a gap of whatever is still wanted, since some verdict hangs on it.
+func (v *View) GiveUp() {
+	const cause = "it kept changing while it was read"
+	for want := range v.wants {
+		v.blind[report.Gap{Resource: want.Resource.Name(), Cause: cause}] = true
+	}
+	if v.rediscover {
+		v.blind[report.Gap{Resource: "*", Cause: cause}] = true
+	}
+}
+
 // Listed reports whether every object of a kind in a namespace ("" for all) has been seen.
 // That is so for a kind that the cluster is known not to serve.
 func (v *View) Listed(kind schema.GroupKind, namespace string) bool {

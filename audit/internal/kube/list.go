@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -56,7 +57,8 @@ func (l *lister) list(ctx context.Context, want graph.Want, cached bool) ([]*gra
 	}
 	versions := want.Resource.Versions
 	if stored, known := l.storedVersions.Load(want.Resource.Name()); known {
-		versions = []string{stored.(string)}
+		at := max(0, slices.Index(versions, stored.(string)))
+		versions = slices.Concat(versions[at:], versions[:at])
 	}
 	var firstErr error
 	for _, version := range versions {

@@ -52,7 +52,9 @@ func (c *Client) retry(ctx context.Context, request func(context.Context) error)
 			c.failingSince.Store(nil)
 			return nil
 		}
-		c.failingSince.CompareAndSwap(nil, new(time.Now()))
+		if !refused(err) {
+			c.failingSince.CompareAndSwap(nil, new(time.Now()))
+		}
 		if stalled {
 			err = fmt.Errorf("no complete answer in time: %w", context.DeadlineExceeded)
 		}
@@ -73,9 +75,7 @@ func (c *Client) worthRetrying(err error, attempt int) bool {
 	var transport *url.Error
 	var certificate *tls.CertificateVerificationError
 	switch since := c.failingSince.Load(); {
-	case errors.As(err, &permanent{}) || errors.As(err, &certificate):
-		return false
-	case code != 0 && code != http.StatusTooManyRequests && code < http.StatusInternalServerError:
+	case errors.As(err, &permanent{}) || errors.As(err, &certificate) || refused(err):
 		return false
 	case since != nil && time.Since(*since) > outage:
 		return false
@@ -86,6 +86,12 @@ func (c *Client) worthRetrying(err error, attempt int) bool {
 		return attempt < attempts || since != nil && time.Duration(attempt) <= outage/maxBackoff+attempts
 	}
 	return attempt < attempts
+}
+
+// refused reports whether the server gave a definite no, which is no sign of an outage.
+func refused(err error) bool {
+	code := statusCode(err)
+	return code != 0 && code != http.StatusTooManyRequests && code < http.StatusInternalServerError
 }
 
 func statusCode(err error) int {

@@ -21,6 +21,14 @@ type catalog struct {
 	seen map[*graph.Resource][]string
 }
 
+// readOnly holds well-known kinds that can be listed but that the collector does not track. A dump cannot show that.
+var readOnly = []schema.GroupKind{
+	{Group: "packages.operators.coreos.com", Kind: "PackageManifest"},
+	{Group: "image.openshift.io", Kind: "ImageStreamTag"},
+	{Group: "image.openshift.io", Kind: "ImageTag"},
+	{Group: "quota.openshift.io", Kind: "AppliedClusterResourceQuota"},
+}
+
 func newCatalog() *catalog {
 	c := &catalog{resources: map[schema.GroupKind]*graph.Resource{}, objects: map[*graph.Resource][]*graph.Object{}, seen: map[*graph.Resource][]string{}}
 	for _, builtin := range kinds.Builtin() {
@@ -39,6 +47,7 @@ func (c *catalog) resource(kind schema.GroupVersionKind) *graph.Resource {
 	if r == nil {
 		plural, _ := meta.UnsafeGuessKindToResource(kind)
 		r = &graph.Resource{GroupKind: kind.GroupKind(), Plural: plural.Resource, AnyVersion: true, Namespaced: true, Builtin: graph.BuiltinGroup(kind.Group)}
+		r.Virtual = kind.Group == "authorization.openshift.io" || slices.Contains(readOnly, r.GroupKind)
 		c.resources[r.GroupKind] = r
 	}
 	if kind.Version != "" && !slices.Contains(c.seen[r], kind.Version) {
@@ -54,6 +63,7 @@ func (c *catalog) snapshot(complete bool) *graph.Snapshot {
 			r.Plural, r.ShortNames, r.Versions, r.Namespaced, r.AnyVersion = d.Plural, d.ShortNames, slices.Clone(d.Served), d.Namespaced, false
 		}
 	}
+	c.addAggregated()
 	s := graph.NewSnapshot()
 	s.Partial = !complete
 	for _, r := range c.resources {
@@ -63,7 +73,7 @@ func (c *catalog) snapshot(complete bool) *graph.Snapshot {
 				r.Versions = append(r.Versions, version)
 			}
 		}
-		if r.AnyVersion {
+		if r.AnyVersion && len(objects) > 0 {
 			r.Namespaced = slices.ContainsFunc(objects, func(o *graph.Object) bool { return o.Namespace != "" })
 		}
 		place(objects, r.Namespaced)
@@ -71,7 +81,7 @@ func (c *catalog) snapshot(complete bool) *graph.Snapshot {
 		case len(r.Versions) == 0:
 			r.Virtual = true
 			s.Fail(r, "", graph.Failure{Cause: graph.NotServed, Quiet: true})
-		case len(objects) == 0 && !complete || r.Virtual:
+		case len(objects) == 0 && !complete || graph.Ignored(r.GroupKind):
 			s.Fail(r, "", graph.Failure{Cause: graph.NotInDump, Quiet: true})
 		default:
 			s.Put(r, graph.Scope{}, objects)
@@ -79,6 +89,28 @@ func (c *catalog) snapshot(complete bool) *graph.Snapshot {
 	}
 	s.Discovered(unavailable(s))
 	return s
+}
+
+// addAggregated adds the kinds that owner references name and an APIService serves, though the dump has none of them.
+func (c *catalog) addAggregated() {
+	served := map[string]bool{}
+	for _, api := range c.objects[c.resources[graph.APIService]] {
+		if version, group, _ := strings.Cut(api.Name, "."); len(api.Body.Uses) > 0 { // The rest stand for CRDs and built-in groups.
+			served[group+"/"+version] = true
+		}
+	}
+	for _, objects := range c.objects {
+		for _, o := range objects {
+			for _, ref := range o.Owners {
+				if !served[ref.APIVersion] {
+					continue
+				}
+				if r := c.resource(schema.FromAPIVersionAndKind(ref.APIVersion, ref.Kind)); r.AnyVersion && o.Namespace == "" {
+					r.Namespaced = false // With no object to tell its scope, the reference is taken to be valid.
+				}
+			}
+		}
+	}
 }
 
 // place puts each object where `kubectl apply` would.

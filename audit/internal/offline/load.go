@@ -115,7 +115,7 @@ func newest(s *graph.Snapshot) time.Time {
 	for _, o := range s.Objects() {
 		times := []int64{o.Created}
 		if o.Deletion != nil {
-			times = append(times, o.Deletion.Since.Unix())
+			times = append(times, o.Deletion.Requested.Unix())
 		}
 		if record := lock.Of(o); record != nil {
 			times = append(times, record.Renewed.Unix())
