@@ -14,6 +14,9 @@ tests:
       - {series: 'auditor_new_findings{cluster="healthy", severity="warning"}', values: 5x30}
       - {series: 'auditor_prune_actions{cluster="healthy", outcome="deleted"}', values: 5x30}
       - {series: 'auditor_prune_actions{cluster="healthy", outcome="failed"}', values: 0x30}
+      - {series: 'auditor_gaps{cluster="healthy", narrowed="namespaces=shop"}', values: 2x30}
+      - {series: 'auditor_last_run_success{cluster="healthy", narrowed="namespaces=shop"}', values: 0x30}
+      - {series: 'auditor_last_success_timestamp_seconds{cluster="never", narrowed="checks=orphan"}', values: 0+300x30}
       - {series: 'auditor_gaps{cluster="blind"}', values: 2x30}
       - {series: 'auditor_new_findings{cluster="worse", severity="error"}', values: 4x30}
       - {series: 'auditor_prune_actions{cluster="stuck", outcome="failed"}', values: 3x30}

@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/url"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"k8s.io/cli-runtime/pkg/genericclioptions"
@@ -128,7 +129,19 @@ func (c *connection) dial(ctx context.Context, config *rest.Config) (*audit.Clus
 	if err := signIn(ctx, config, !c.logs); err != nil {
 		return nil, err
 	}
-	return audit.Connect(ctx, config, c.reading)
+	cluster, err := audit.Connect(ctx, config, c.reading)
+	if err != nil {
+		return nil, errors.New(withoutPassword(err.Error(), config.Host))
+	}
+	return cluster, nil
+}
+
+// withoutPassword masks the password, if there is one, wherever text quotes the server's address.
+func withoutPassword(text, server string) string {
+	if address, err := url.Parse(server); err == nil && address.User != nil {
+		return strings.ReplaceAll(text, server, address.Redacted())
+	}
+	return text
 }
 
 // defaultNamespace is the context's, or "" if there is none.

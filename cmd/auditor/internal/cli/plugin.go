@@ -53,7 +53,7 @@ func signIn(ctx context.Context, config *rest.Config, hold bool) error {
 		return nil
 	}
 	return &pluginError{
-		error: fmt.Errorf("sign in to %s: %w", config.Host, err),
+		error: fmt.Errorf("sign in to %s: %w", withoutPassword(config.Host, config.Host), err),
 		said:  strings.TrimSpace(strings.ToValidUTF8(string(said[max(0, len(said)-maxPluginWords):]), "")),
 	}
 }

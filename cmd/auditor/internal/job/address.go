@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"time"
 
 	"auditor/sinks"
 )
@@ -33,7 +32,7 @@ func (r *run) recallName(server string) {
 	if r.DryRun || r.ref.Cluster != "" {
 		return
 	}
-	ctx, cancel := context.WithTimeout(r.budget.saving, 5*time.Second)
+	ctx, cancel := context.WithTimeout(r.budget.saving, afterFailure)
 	defer cancel()
 	for _, prefix := range []string{"cluster-", "server-"} { // How default names begin.
 		keys, _ := r.Store.List(ctx, prefix)

@@ -64,6 +64,9 @@ func (j *Job) Run(ctx context.Context, trigger string, mayPrune bool) (*report.R
 	defer release()
 
 	err := r.auditAndPrune()
+	if err != nil && r.report == nil && errors.Is(ctx.Err(), context.Canceled) {
+		err = fmt.Errorf("stopped before the audit ended: %w", context.Cause(ctx)) // Whatever broke off is not the cause.
+	}
 	if j.DryRun {
 		return r.report, err
 	}

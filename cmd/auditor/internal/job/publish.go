@@ -1,6 +1,7 @@
 package job
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"time"
@@ -11,15 +12,17 @@ import (
 	"auditor/sinks"
 )
 
+// afterFailure is how long a failed audit waits for the store, which may be in the very cluster that did not answer.
+const afterFailure = 8 * time.Second
+
 // publish tells every sink, whatever the others do. Monitors come last, so that they also hear of a failed post.
 func (r *run) publish(failure error) error {
-	if r.report == nil && r.ref.Cluster != "" {
-		// If this fails too, the digest still notices that the cluster has gone silent.
-		_ = history.RecordFailure(r.budget.saving, r.Store, r.ref, time.Now(), failure)
-	}
 	store := r.Store
-	if r.ref.Cluster == "" {
+	switch {
+	case r.ref.Cluster == "":
 		r.ref.Cluster, store = Unidentified, nil
+	case r.report == nil && r.recordFailure(failure) != nil:
+		store = nil // The digest still notices that the cluster has gone silent.
 	}
 	delivery := sinks.Delivery{
 		Cluster: r.ref.Cluster, Narrowed: r.Scope.String(), Report: r.report, URL: r.ReportURL,
@@ -35,6 +38,12 @@ func (r *run) publish(failure error) error {
 		faults = append(faults, monitor.Publish(r.budget.whole, delivery))
 	}
 	return errors.Join(faults...)
+}
+
+func (r *run) recordFailure(failure error) error {
+	ctx, cancel := context.WithTimeout(r.budget.saving, afterFailure)
+	defer cancel()
+	return history.RecordFailure(ctx, r.Store, r.ref, time.Now(), failure)
 }
 
 // measurable is as much of the report as may be counted under the cluster's name.

@@ -44,8 +44,8 @@ func (r *release) serve() *server {
 	return s
 }
 
-// await polls a page until it holds every text, and returns it.
-func (s *server) await(path string, wants ...string) (page string) {
+// await polls a page until it holds every text.
+func (s *server) await(path string, wants ...string) {
 	s.t.Helper()
 	err := s.WaitUntil(func() error {
 		response, err := http.Get("http://" + s.address + path)
@@ -54,7 +54,7 @@ func (s *server) await(path string, wants ...string) (page string) {
 		}
 		defer response.Body.Close()
 		body, err := io.ReadAll(response.Body)
-		page = string(body)
+		page := string(body)
 		if missing := slices.IndexFunc(wants, func(want string) bool { return !strings.Contains(page, want) }); missing >= 0 {
 			return fmt.Errorf("%s lacks %q:\n%s", path, wants[missing], page)
 		}
@@ -63,7 +63,6 @@ func (s *server) await(path string, wants ...string) (page string) {
 	if err != nil {
 		s.t.Fatal(err)
 	}
-	return page
 }
 
 // stop sends SIGTERM, and returns what was printed.

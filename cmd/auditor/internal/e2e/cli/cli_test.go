@@ -35,8 +35,9 @@ func TestMain(m *testing.M) {
 }
 
 func TestScripts(t *testing.T) {
+	closed := strconv.Itoa(testtools.FreePort(t))
 	servers := map[string]string{
-		"CLOSED": "https://127.0.0.1:" + strconv.Itoa(testtools.FreePort(t)), "SILENT": silent(t),
+		"CLOSED_PORT": closed, "CLOSED": "https://127.0.0.1:" + closed, "SILENT": silent(t),
 		"EXPIRED": refusing(t, http.StatusUnauthorized), "ANONYMOUS": refusing(t, http.StatusForbidden),
 	}
 	testscript.Run(t, testscript.Params{

@@ -9,14 +9,18 @@ import (
 	"path/filepath"
 	"slices"
 	"sync/atomic"
+	"syscall"
 	"testing"
+	"time"
 
 	"k8s.io/client-go/rest"
 
+	"auditor/cmd/auditor/internal/e2e"
 	"auditor/internal/controlplane"
 	"auditor/internal/pushgateway"
 	"auditor/internal/s3server"
 	"auditor/internal/slackserver"
+	"auditor/internal/testtools"
 )
 
 const everyone = slackserver.Channel
@@ -177,6 +181,31 @@ func TestFailedRunKeepsTheLastSuccess(t *testing.T) {
 			s.lacks(fmt.Sprint(after), locks(namespace))
 		})
 	}
+}
+
+func TestStoppedRunSaysSo(t *testing.T) {
+	t.Parallel()
+	s, slack := newSite(t, "cluster: prod", "stopped"), &inbox{Server: slackserver.Start(t)}
+	asked := make(chan struct{}, 100)
+	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		asked <- struct{}{}
+		<-r.Context().Done()
+	}))
+	t.Cleanup(server.Close)
+	cmd := e2e.Command(t, append(s.env, slack.WebhookEnv()...), "run", "--server", server.URL)
+	process := testtools.Start(t, cmd)
+	select {
+	case <-asked:
+	case <-process.Done():
+	}
+	for range 2 { // As timeout(1) does.
+		_ = cmd.Process.Signal(syscall.SIGTERM) // It may have ended.
+		time.Sleep(time.Millisecond)
+	}
+	if state := process.Wait(); state.ExitCode() != 1 {
+		t.Fatalf("want exit code 1, got %s", state)
+	}
+	s.contains(slack.next(t, slackserver.WebhookChannel)[0], "stopped before the audit ended")
 }
 
 func TestRealServerRefusesCredentials(t *testing.T) {
