@@ -127,7 +127,7 @@ func (a *audit) settle(ctx context.Context) error {
 }
 
 func (a *audit) ask(checks []*check.Check) {
-	a.view = a.view.Snapshot.View()
+	a.view = a.view.View()
 	a.view.WaiveSecrets = a.policy.Accept(report.Gap{Resource: "secrets"}) != nil && !a.view.Sees(graph.Secret, "")
 	a.outcome = check.Run(a.view, checks, a.settings)
 	a.question(a.view)

@@ -15,6 +15,9 @@ import (
 	"auditor/audit/internal/known"
 )
 
+// descriptionAnnotation holds prose, which every namespace has on its kube-root-ca.crt.
+const descriptionAnnotation = "kubernetes.io/description"
+
 // record gathers what is kept of the object being decoded.
 type record struct {
 	object   *graph.Object
@@ -46,7 +49,8 @@ func (r *record) mention(texts ...string) {
 // mentionBody notes every word outside an object's metadata, for kinds whose fields we do not know.
 func (r *record) mentionBody(content map[string]any) {
 	for key, value := range content {
-		if key != "metadata" && key != "apiVersion" && key != "kind" {
+		// The status of a built-in kind is prose.
+		if key != "metadata" && key != "apiVersion" && key != "kind" && (key != "status" || !r.object.Resource.Builtin) {
 			r.mentionValue(value)
 		}
 	}
@@ -62,7 +66,9 @@ func (r *record) mentionValue(value any) {
 		}
 	case map[string]any:
 		for key, item := range value {
-			r.mention(key) // Some APIs key a map by the name of a Secret or a volume.
+			if !r.object.Resource.Builtin { // Some APIs key a map by the name of a Secret or a volume.
+				r.mention(key)
+			}
 			r.mentionValue(item)
 		}
 	}
@@ -97,7 +103,9 @@ func (d *Decoder) begin(resource *graph.Resource, meta *metav1.ObjectMeta) {
 	delete(meta.Annotations, corev1.LastAppliedConfigAnnotation)
 	for key, value := range meta.Annotations {
 		if !slices.Contains(graph.Marks, key) && !known.ReadsAnnotation(key) {
-			d.record.mention(value)
+			if key != descriptionAnnotation {
+				d.record.mention(value)
+			}
 			meta.Annotations[key] = ""
 		}
 	}

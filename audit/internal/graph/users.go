@@ -183,15 +183,20 @@ func (s *Snapshot) indexMentions() map[mentionKey][]*Object {
 	return index
 }
 
-// Idle says whether nothing uses or depends on the object. A Job's Pods are its product, not its users.
+// Idle says whether nothing uses or depends on the object.
 func (v *View) Idle(o *Object) Answer {
 	switch {
-	case v.Used(o) || len(v.Dependents(o)) > 0 && !o.Is(Job):
+	case v.Used(o) || slices.ContainsFunc(v.Dependents(o), func(dependent *Object) bool { return !madeFor(o, dependent) }):
 		return No
 	case v.SeesUsers(o):
 		return Yes
 	}
 	return Unknown
+}
+
+// madeFor reports whether Kubernetes makes the dependent for any such owner, wanted or not.
+func madeFor(owner, dependent *Object) bool {
+	return owner.Is(Job) && dependent.Is(Pod) || owner.Is(Service) && dependent.Is(EndpointSlice)
 }
 
 // SeesUsers reports whether everything that could use the object has been read, and its likeliest users twice.

@@ -22,11 +22,11 @@ func newBudget(ctx context.Context, timeout time.Duration, prunes bool) (b budge
 	lingering, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	stopWatching := context.AfterFunc(ctx, func() { time.AfterFunc(afterStop, cancel) })
 	cancels := []func(){cancel, func() { stopWatching() }}
-	until := func(parent context.Context, percent time.Duration) context.Context {
+	until := func(parent context.Context, percent int64) context.Context {
 		if timeout == 0 {
 			return parent
 		}
-		limited, cancel := context.WithTimeout(parent, timeout/100*percent)
+		limited, cancel := context.WithTimeout(parent, timeout/100*time.Duration(percent))
 		cancels = append(cancels, cancel)
 		return limited
 	}
