@@ -10,14 +10,22 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	corev1 "k8s.io/api/core/v1"
 )
 
-var tolerant = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+var quick = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true), json.WithUnmarshalers(json.JoinUnmarshalers(
+	// The bulkiest of the fields that are [unwanted].
+	skip[corev1.ResourceRequirements](), skip[corev1.Probe](), skip[[]corev1.VolumeMount](), skip[[]corev1.ContainerStatus](),
+)))
+
+func skip[T any]() *json.Unmarshalers {
+	return json.UnmarshalFromFunc(func(decoder *jsontext.Decoder, _ *T) error { return decoder.SkipValue() })
+}
 
 // unmarshal decodes a whole object, in half the time that encoding/json takes. Whatever the quick decoder refuses
 // goes to that one, which is more lenient, and whose errors [describe] can word.
 func unmarshal[T any](data []byte, into T) error {
-	if json.Unmarshal(data, into, tolerant) == nil {
+	if json.Unmarshal(data, into, quick) == nil {
 		return nil
 	}
 	reflect.ValueOf(into).Elem().SetZero()

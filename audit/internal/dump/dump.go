@@ -18,7 +18,7 @@ import (
 
 // Document is one Kubernetes object.
 type Document struct {
-	// JSON is valid, has apiVersion, kind and metadata.name, and is the caller's to keep.
+	// JSON is valid, and has apiVersion, kind and metadata.name. It lasts only as long as the visit.
 	JSON []byte
 	// Kind is spelled as the API does, if it is built in.
 	APIVersion, Kind string
@@ -49,6 +49,8 @@ func ReadBytes(ctx context.Context, name string, content []byte, visit func(Docu
 }
 
 type reader struct {
+	// scratch holds the JSON of the object being visited.
+	scratch []byte
 	ctx     context.Context
 	visit   func(Document) error
 	limits  limits

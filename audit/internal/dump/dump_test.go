@@ -29,7 +29,7 @@ var streamed = func() limits {
 
 func readWith(l limits, content io.Reader) (documents []Document, err error) {
 	r := &reader{ctx: context.Background(), limits: l, visit: func(d Document) error {
-		documents = append(documents, d)
+		documents = append(documents, kept(d))
 		return nil
 	}}
 	if err := r.stream("f", content); err != nil {
@@ -39,6 +39,11 @@ func readWith(l limits, content io.Reader) (documents []Document, err error) {
 }
 
 // summary is "apiVersion Kind name@origin" for each document, as its JSON has them.
+func kept(d Document) Document {
+	d.JSON = bytes.Clone(d.JSON)
+	return d
+}
+
 func summary(t *testing.T, documents []Document) string {
 	t.Helper()
 	var lines []string
@@ -277,7 +282,7 @@ func TestFoldersFilesAndStandardInput(t *testing.T) {
 		t.Fatal(err)
 	}
 	var documents []Document
-	visit := func(d Document) error { documents = append(documents, d); return nil }
+	visit := func(d Document) error { documents = append(documents, kept(d)); return nil }
 	if err := Read(t.Context(), []string{"named", "-", "d"}, strings.NewReader(podB), visit); err != nil {
 		t.Fatal(err)
 	}

@@ -114,8 +114,8 @@ func (r *reader) emit(v *value) error {
 	}
 	v.Members = repairTimes(v.Members)
 	r.objects++
-	size := len(v.Members) + len(v.APIVersion) + len(v.Kind) + len(`{"apiVersion":"","kind":""}`)
-	return r.visit(Document{JSON: v.appendJSON(make([]byte, 0, size)), APIVersion: v.APIVersion, Kind: v.Kind, Origin: v.At.String()})
+	r.scratch = v.appendJSON(r.scratch[:0])
+	return r.visit(Document{JSON: r.scratch, APIVersion: v.APIVersion, Kind: v.Kind, Origin: v.At.String()})
 }
 
 func (v *value) problem() string {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -39,10 +40,15 @@ type item struct {
 }
 
 type batch struct {
-	items   []item
-	bytes   int
+	items []item
+	// text holds the items' JSON. Reusing it more than halves the garbage of a large dump.
+	text    *[]byte
 	objects []*graph.Object
 }
+
+var texts = sync.Pool{New: func() any { return new(make([]byte, 0, 2*batchBytes)) }}
+
+func newBatch() *batch { return &batch{text: texts.Get().(*[]byte)} }
 
 // Load decodes, in parallel, the documents that read passes to its visitor.
 func Load(ctx context.Context, read func(context.Context, func(dump.Document) error) error, options Options) (*graph.Snapshot, error) {
@@ -55,11 +61,11 @@ func Load(ctx context.Context, read func(context.Context, func(dump.Document) er
 	}
 	group.Go(func() error {
 		defer close(queue)
-		current := &batch{}
+		current := newBatch()
 		flush := func() error {
 			select {
 			case queue <- current:
-				batches, current = append(batches, current), &batch{}
+				batches, current = append(batches, current), newBatch()
 				return nil
 			case <-ctx.Done():
 				return ctx.Err()
@@ -70,8 +76,11 @@ func Load(ctx context.Context, read func(context.Context, func(dump.Document) er
 			if graph.Ignored(kind.GroupKind()) {
 				return nil
 			}
+			start := len(*current.text)
+			*current.text = append(*current.text, document.JSON...)
+			document.JSON = (*current.text)[start:]
 			current.items = append(current.items, item{document, catalog.resource(kind), kind.Version})
-			if current.bytes += len(document.JSON); current.bytes < batchBytes && len(current.items) < batchObjects {
+			if len(*current.text) < batchBytes && len(current.items) < batchObjects {
 				return nil
 			}
 			return flush()
@@ -104,7 +113,9 @@ func decodeBatches(queue <-chan *batch) error {
 			}
 			b.objects = append(b.objects, o)
 		}
-		b.items = nil
+		*b.text = (*b.text)[:0]
+		texts.Put(b.text)
+		b.items, b.text = nil, nil
 	}
 	return nil
 }
