@@ -88,7 +88,7 @@ type consequence struct {
 }
 
 var consequences = map[schema.GroupKind]consequence{
-	graph.Pod:                {report.Error, "its containers cannot start"},
+	graph.Pod:                {report.Error, "its containers cannot start, or start again"},
 	graph.Claim:              {report.Error, "it cannot be bound"},
 	graph.Ingress:            {report.Error, "its requests fail"},
 	graph.APIService:         {report.Error, "its API is down, which stops every namespace from being deleted"},
@@ -108,9 +108,15 @@ func (p *Pass) broken(o *graph.Object, missing []graph.Use) report.Finding {
 			outcome.severity = report.Warning
 		}
 	}
+	if o.Is(graph.Ingress) && !slices.ContainsFunc(missing, func(use graph.Use) bool { return use.Kind != graph.Secret }) {
+		outcome = consequence{report.Warning, "its hosts get the wrong certificate, or none"}
+	}
 	finding := report.Finding{
 		Reason: "missing", Severity: outcome.severity, Collector: notItsConcern,
 		Remedy: report.Remedy{Summary: "Create what is missing, or take the reference out. If the object itself is a leftover, delete it.", Command: kubectl(o, "edit")},
+	}
+	if o.Is(graph.Pod, graph.Job, graph.Claim, graph.VolumeAttachment) { // Their references cannot be edited.
+		finding.Remedy = report.Remedy{Summary: "Create what is missing. If the object itself is a leftover, delete it.", Command: kubectl(o, "describe")}
 	}
 	for _, use := range missing[:min(len(missing), maxRelated)] {
 		ref := report.Object{APIVersion: use.Kind.Group, Kind: use.Kind.Kind, Namespace: use.Namespace, Name: use.Name}

@@ -42,7 +42,7 @@ func (n *overlaps) judgePorts(service *graph.Object, backends []*graph.Object) {
 		workload := graph.DetailOf[graph.Workload](backend)
 		if slices.ContainsFunc(detail.Ports, func(port int32) bool { return slices.Contains(workload.Ports, port) }) {
 			servers = append(servers, backend)
-		} else if !detail.NamedPorts {
+		} else if !detail.NamedPorts && !workload.Paused && !canary(backend) {
 			workers = append(workers, backend)
 		}
 	}
@@ -126,14 +126,7 @@ func (n *overlaps) judgeBudgets() {
 	if len(budgets) < 2 {
 		return
 	}
-	// An operator's Pods have no template here, and budgets are often written for those.
-	covered := slices.Clone(n.workloads)
-	for _, pod := range n.Resource(graph.Pod).In(n.namespace) {
-		if !madeByWorkload(pod) && pod.Deletion == nil {
-			covered = append(covered, pod)
-		}
-	}
-	index := graph.NewPodIndex(covered)
+	index := graph.NewPodIndex(n.evictable())
 	// clashes holds, for each budget, a workload that it shares and the budget that it shares it with.
 	first, clashes := map[*graph.Object]*graph.Object{}, map[*graph.Object][2]*graph.Object{}
 	bySelector := map[string]*graph.Object{}
@@ -158,11 +151,34 @@ func (n *overlaps) judgeBudgets() {
 	}
 	for _, budget := range budgets {
 		if clash, found := clashes[budget]; found {
-			n.Report(budget, doubleBudget(budget, clash[0], clash[1]))
+			n.Report(budget, doubleBudget(budget, n.topWorkload(clash[0]), clash[1]))
 		} else {
 			n.Knows(budget, n.Sees(graph.Pod, n.namespace))
 		}
 	}
+}
+
+// evictable returns the Pods, and the workloads that have none. A Pod can have labels, such as its role, that its
+// template lacks.
+func (n *overlaps) evictable() []*graph.Object {
+	var objects []*graph.Object
+	running := map[*graph.Object]bool{}
+	for _, pod := range n.Resource(graph.Pod).In(n.namespace) {
+		if pod.Deletion == nil {
+			objects, running[n.topWorkload(pod)] = append(objects, pod), true
+		}
+	}
+	return append(objects, slices.DeleteFunc(slices.Clone(n.workloads), func(o *graph.Object) bool { return running[o] })...)
+}
+
+// topWorkload returns the workload that a Pod comes from, or the object itself.
+func (n *overlaps) topWorkload(o *graph.Object) *graph.Object {
+	for range 2 { // Through a ReplicaSet or a Job.
+		if ref, _ := o.Controller(); madeByWorkload(o) && n.ByUID(ref.UID) != nil {
+			o = n.ByUID(ref.UID)
+		}
+	}
+	return o
 }
 
 // noteMiscount notes a budget that counts both a workload's Pods and those that its selector catches.

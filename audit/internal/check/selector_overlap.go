@@ -109,10 +109,23 @@ func (n *overlaps) judge() {
 	n.judgeAutoscalers()
 	n.judgeBudgets()
 	for _, o := range n.workloads {
-		if len(n.catches[o]) > 0 && known.Platform.Match(o) == nil {
+		if slices.ContainsFunc(n.catches[o], func(other *graph.Object) bool { return !canaryOf(o, other) }) && known.Platform.Match(o) == nil {
 			n.Report(o, n.overlapping(o))
 		}
 	}
+}
+
+// canary reports whether a workload labels its Pods as a canary's.
+func canary(o *graph.Object) bool {
+	return slices.ContainsFunc(graph.DetailOf[graph.Workload](o).Template, func(label graph.Pair) bool {
+		return label.Value == "canary" || label.Key == "canary" && label.Value != "false"
+	})
+}
+
+// canaryOf reports whether other is a canary that is meant to pass for the stable workload, and selects only its own.
+func canaryOf(stable, other *graph.Object) bool {
+	selector := graph.DetailOf[graph.Workload](other).Selector
+	return canary(other) && !canary(stable) && selector != nil && !selector.Matches(graph.DetailOf[graph.Workload](stable).Template)
 }
 
 // note adds to a list unless that is full, so that a namespace of identical workloads costs no more than any other.

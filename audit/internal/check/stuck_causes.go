@@ -194,12 +194,42 @@ func (t *tracer) namespaceCauses(o *graph.Object) []cause {
 			}})
 		}
 	}
-	return merge(causes, t.through(t.Contents(o)))
+	causes = merge(causes, t.through(t.Contents(o)))
+	if health := graph.DetailOf[graph.Health](o); health != nil {
+		causes = merge(causes, namespaceOwnCauses(o, health))
+	}
+	return causes
+}
+
+// namespaceOwnCauses returns what only the Namespace itself shows.
+func namespaceOwnCauses(o *graph.Object, health *graph.Health) []cause {
+	var causes []cause
+	if slices.ContainsFunc(health.Problems, func(problem graph.Problem) bool { return problem.Type == "NamespaceDeletionContentFailure" }) {
+		causes = append(causes, cause{
+			reason: "content-undeletable", root: o, what: "contents that the API server refuses to delete",
+			collector: "Nothing: it is the namespace controller that is refused.",
+			remedy:    report.Remedy{Summary: "Mend what its condition names, often an admission webhook whose Service is gone. Leave spec.finalizers alone.", Command: kubectl(o, "describe")},
+		})
+	}
+	for _, finalizer := range health.Finalizers {
+		causes = append(causes, cause{
+			reason: "finalizer", root: o, onRoot: true, what: finalizer + " in spec.finalizers", collector: finalizersAreNotItsJob,
+			evidence: []string{"Forcing it would skip that controller's clean-up."},
+			remedy:   report.Remedy{Summary: "Get the controller behind that entry running, and let it finish. Leave the entry `kubernetes` alone.", Command: kubectl(o, "get", "-o", "yaml")},
+		})
+	}
+	return causes
+}
+
+// nodeMayExist is false for a Pod that the controller manager, and not a kubelet, should remove.
+func (t *tracer) nodeMayExist(pod *graph.Object) bool {
+	node := graph.DetailOf[graph.PodDetail](pod).Node
+	return node != "" && (!t.Sees(graph.Node, "") || t.Exists(graph.Node, "", node, pod) != graph.No)
 }
 
 // lastResort explains a deletion that nothing visible holds.
 func (t *tracer) lastResort(o *graph.Object) cause {
-	if o.Is(graph.Pod) && len(o.Finalizers) == 0 && t.Body(o) {
+	if o.Is(graph.Pod) && len(o.Finalizers) == 0 && t.Body(o) && t.nodeMayExist(o) {
 		return cause{
 			reason: "node-unresponsive", root: o, collector: "Nothing: the Pod's removal is up to the kubelet.",
 			what:     fmt.Sprintf("the kubelet of Node %s, which has not confirmed that Pod %s stopped", graph.DetailOf[graph.PodDetail](o).Node, o.Name),
@@ -207,10 +237,17 @@ func (t *tracer) lastResort(o *graph.Object) cause {
 			remedy:   report.Remedy{Summary: "Bring the node back, or delete the Node if its machine is gone.", Command: shell("kubectl", "describe", "node/"+graph.DetailOf[graph.PodDetail](o).Node)},
 		}
 	}
+	if !t.SeesAll(false) {
+		return cause{
+			reason: "cause-unseen", root: o, what: "something that could not be seen, as the report has gaps",
+			collector: "Unknown: what the deletion waits for may be among what could not be read.",
+			remedy:    report.Remedy{Summary: "Close the report's gaps, and audit again.", Command: kubectl(o, "describe")},
+		}
+	}
 	c := cause{
 		reason: "controller-stalled", root: o, what: "nothing that could be seen: the control plane has not finished it",
 		collector: "A working collector would have finished its part by now.",
-		remedy:    report.Remedy{Summary: "Check that kube-controller-manager runs, and read its log. If the report has gaps, the cause may be in one.", Command: kubectl(o, "describe")},
+		remedy:    report.Remedy{Summary: "Check that kube-controller-manager runs, and read its log.", Command: kubectl(o, "describe")},
 	}
 	if len(o.Finalizers) > 0 {
 		c.what = fmt.Sprintf("the finalizer %s, which the control plane should have removed from %s by now", o.Finalizers[0], brief(o))

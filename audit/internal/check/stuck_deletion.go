@@ -16,11 +16,13 @@ var stuckDeletion = &Check{
 	Reasons: []Reason{
 		{"finalizer", "A finalizer has not been removed, on the object or on something that it waits for."},
 		{"api-unavailable", "A namespace cannot be emptied, because an APIService does not answer."},
+		{"content-undeletable", "A namespace cannot be emptied, because deleting its contents is refused."},
 		{"deadlock", "A foreground deletion waits for itself."},
 		{"unresolvable-reference", "A foreground deletion waits for a dependent that the collector will never delete."},
 		{"volume-in-use", "A claim waits for the Pods that mount it, or a volume for its claim."},
 		{"node-unresponsive", "A Pod waits for its node to confirm that it has stopped."},
-		{"controller-stalled", "Nothing that can be seen holds it, so the controller manager or the API server has not acted."},
+		{"cause-unseen", "Nothing that can be seen holds it, and a gap may hide what does."},
+		{"controller-stalled", "Nothing holds it, so the controller manager or the API server has not acted."},
 	},
 	Run: func(p *Pass) {
 		tracer := &tracer{Pass: p, traced: map[*graph.Object][]cause{}, waiting: map[*graph.Object]bool{}}

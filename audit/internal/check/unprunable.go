@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"slices"
 
 	"auditor/audit/internal/deployer"
 	"auditor/audit/internal/graph"
@@ -19,7 +20,8 @@ var unprunable = &Check{
 	},
 	Run: func(p *Pass) {
 		for o := range p.Subjects() {
-			if len(o.Owners) == 0 {
+			// One whose owners are all gone is dangling-owner's.
+			if !slices.ContainsFunc(o.Owners, func(ref graph.OwnerRef) bool { return !p.Resolve(o, ref).State.Dangling() }) {
 				continue
 			}
 			tracking := p.deployers.Tracking(o)

@@ -77,6 +77,11 @@ func namespace(r *record, n *corev1.Namespace) {
 			health.Problems = append(health.Problems, graph.Problem{Type: string(condition.Type), Reason: condition.Reason, Message: condition.Message})
 		}
 	}
+	for _, finalizer := range n.Spec.Finalizers {
+		if finalizer != corev1.FinalizerKubernetes {
+			health.Finalizers = append(health.Finalizers, string(finalizer))
+		}
+	}
 	slices.SortFunc(health.Problems, func(a, b graph.Problem) int { return strings.Compare(a.Type, b.Type) })
 	r.detail = health
 }

@@ -35,6 +35,8 @@ func (j *Judge) copiedLabel(o *graph.Object, inventory *graph.Inventory) graph.A
 		for _, parent := range r.In(o.Namespace) {
 			switch {
 			case !listed(parent):
+			case o.Is(graph.Secret, graph.Claim) && (strings.HasPrefix(o.Name, parent.Name+"-") || strings.HasSuffix(o.Name, "-"+parent.Name)):
+				return graph.Yes // Operators leave these ownerless, so that the data outlives the resource.
 			case !j.view.Body(parent):
 				answer = graph.Unknown
 			case parent.Mentioned(o.Name):

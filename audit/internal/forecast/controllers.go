@@ -3,10 +3,14 @@ package forecast
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"auditor/audit/internal/graph"
 	"auditor/audit/internal/known"
 )
+
+// kubeletPatience is how long past its grace period a Pod is still expected to go by itself.
+const kubeletPatience = 5 * time.Minute
 
 // holder says what keeps a terminating object from going, apart from the collector, or "" if nothing does.
 func (c *collector) holder(n *node) string {
@@ -14,6 +18,12 @@ func (c *collector) holder(n *node) string {
 		if holder := c.finalizerHolder(n, finalizer); holder != "" {
 			return holder
 		}
+	}
+	if pod := graph.DetailOf[graph.PodDetail](n.Object); pod != nil && pod.Node != "" && n.Deletion != nil && c.snapshot.Now.Sub(n.Deletion.Since) > kubeletPatience {
+		return fmt.Sprintf("its grace period is long over, and Node %s has not confirmed that it stopped", pod.Node)
+	}
+	if health := graph.DetailOf[graph.Health](n.Object); health != nil && len(health.Finalizers) > 0 {
+		return fmt.Sprintf("it stays Terminating until %s is removed from its spec.finalizers", health.Finalizers[0])
 	}
 	if undiscovered := c.snapshot.Undiscovered(); n.Is(graph.Namespace) && len(undiscovered) > 0 {
 		return fmt.Sprintf("the API group %s does not answer, so the namespace cannot be emptied", undiscovered[0])

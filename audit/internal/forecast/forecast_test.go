@@ -166,6 +166,7 @@ func build(size int, ownerOf func(int) int) (*graph.Snapshot, *graph.Object) {
 
 func TestLargeShapesAreDeletedWhole(t *testing.T) {
 	for _, shape := range shapes {
+		shape.size /= 10 // The benchmark has the full sizes.
 		s, target := build(shape.size, shape.ownerOf)
 		if f := Of(s, target, Foreground); len(f.Deleted) < shape.size || len(f.Survives)+len(f.Blocked) > 0 {
 			t.Errorf("%s: %d deleted, %d survive and %d are blocked, of %d", shape.name, len(f.Deleted), len(f.Survives), len(f.Blocked), shape.size)

@@ -46,9 +46,10 @@ func DetailOf[T any, P interface {
 // PodDetail is the detail of a Pod.
 type PodDetail struct {
 	isDetail
-	Phase  string
-	Reason string
-	Node   string
+	Phase       string
+	Reason      string
+	Node        string
+	HostNetwork bool
 }
 
 // Finished reports whether the Pod will never run again.
@@ -185,6 +186,8 @@ type Health struct {
 	isDetail
 	// Problems holds the conditions that say something is wrong.
 	Problems []Problem
+	// Finalizers holds a Namespace's spec.finalizers, other than Kubernetes' own.
+	Finalizers []string
 }
 
 // Problem is a status condition.

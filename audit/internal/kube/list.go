@@ -176,7 +176,7 @@ func (l *lister) protobufPage(ctx context.Context, want graph.Want, version stri
 	} else if err != nil {
 		return page{}, err
 	}
-	defer response.Close() //nolint:errcheck // It was read to its end, or the read has already failed.
+	defer response.Close()
 	l.buffer.Reset(response)
 	if !wire.IsProtobuf(l.buffer) {
 		return l.jsonPage(want, version)

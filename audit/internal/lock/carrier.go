@@ -1,6 +1,8 @@
 package lock
 
 import (
+	"strings"
+
 	"auditor/audit/internal/graph"
 	"auditor/audit/internal/known"
 )
@@ -32,7 +34,22 @@ func Empty(v *graph.View, o *graph.Object) graph.Answer {
 	}
 }
 
-// Holders returns the Pods, in any namespace, that have the name of the lock's holder.
+// Holders returns the Pods, in any namespace, that have the name or the UID of the lock's holder.
 func Holders(s *graph.Snapshot, record *graph.Lock) []*graph.Object {
-	return s.Named(graph.Pod, HolderName(record.Holder))
+	name := HolderName(record.Holder)
+	if pod := s.ByUID(name); pod != nil && pod.Is(graph.Pod) {
+		return []*graph.Object{pod}
+	}
+	return s.Named(graph.Pod, name)
+}
+
+// HostHolders returns the Pods beside a lock that could be its holder "<node>_<uuid>", as they share that node's host name.
+func HostHolders(s *graph.Snapshot, o *graph.Object, record *graph.Lock) []*graph.Object {
+	var pods []*graph.Object
+	for _, pod := range s.Resource(graph.Pod).In(o.Namespace) {
+		if detail := graph.DetailOf[graph.PodDetail](pod); detail != nil && detail.HostNetwork && detail.Node != "" && strings.HasPrefix(record.Holder, detail.Node+"_") {
+			pods = append(pods, pod)
+		}
+	}
+	return pods
 }

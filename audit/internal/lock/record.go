@@ -57,8 +57,9 @@ func parseDuration(text string) time.Duration {
 	return max(duration, 0)
 }
 
-// holderSuffix matches what elections append to the host name: "_<uuid>", or cert-manager's "-external-<component>".
-var holderSuffix = regexp.MustCompile(`_.*$|-external-cert-manager-[a-z-]+$`)
+// decoration matches what elections put around the host name: a namespace before it, and after it "_<anything>",
+// "-<uuid>" or cert-manager's "-external-<component>".
+var decoration = regexp.MustCompile(`^[^/_]*/|_.*$|-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$|-external-cert-manager-[a-z-]+$`)
 
 // HolderName returns the name of the Pod (or, with host networking, the Node) that a holder identity points to.
-func HolderName(identity string) string { return holderSuffix.ReplaceAllString(identity, "") }
+func HolderName(identity string) string { return decoration.ReplaceAllString(identity, "") }

@@ -28,3 +28,15 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestHolderName(t *testing.T) {
+	const uuid = "0b1c2d3e-4f50-4a6b-8c7d-9e0f1a2b3c4d"
+	for identity, want := range map[string]string{
+		"op-7c9-x": "op-7c9-x", "op-7c9-x_" + uuid: "op-7c9-x", "op-7c9-x-" + uuid: "op-7c9-x", "shop/op-7c9-x": "op-7c9-x",
+		"op-7c9-x-external-cert-manager-controller": "op-7c9-x", uuid: uuid,
+	} {
+		if got := HolderName(identity); got != want {
+			t.Errorf("HolderName(%q) is %q, want %q", identity, got, want)
+		}
+	}
+}

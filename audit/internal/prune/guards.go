@@ -177,7 +177,7 @@ func (g *guardian) lockInUse(c *candidate) string {
 	case !record.StaleAt(g.Now, g.rules.LockStaleAfter):
 		return "it is a lock that has not been stale for long enough"
 	}
-	if holders := lock.Holders(g.Snapshot, record); len(holders) > 0 {
+	if holders := slices.Concat(lock.Holders(g.Snapshot, record), lock.HostHolders(g.Snapshot, c.Object, record)); len(holders) > 0 {
 		return fmt.Sprintf("its holder may be %s", holders[0])
 	}
 	return ""

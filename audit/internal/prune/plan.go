@@ -205,7 +205,7 @@ func (r *Rules) sighting(o *graph.Object, now time.Time) memory.Sighting {
 }
 
 // Sighted returns since when each candidate has been seen unchanged, for the next run. The plan may be nil.
-// An object that is allowed, or that a guard spared, begins its wait afresh when that ends.
+// An object that is allowed, in use, or spared by a guard begins its wait afresh when that ends.
 func (r *Rules) Sighted(s *graph.Snapshot, found []check.Found, plan *Plan, gaps bool) map[string]memory.Sighting {
 	sightings := map[string]memory.Sighting{}
 	if gaps { // What a gap hides today is still unchanged tomorrow if its resourceVersion says so.
@@ -216,7 +216,7 @@ func (r *Rules) Sighted(s *graph.Snapshot, found []check.Found, plan *Plan, gaps
 		}
 	}
 	for _, c := range r.candidates(s, found) {
-		if r.allowed(c) != "" || plan != nil && plan.vetoed[c.Object] {
+		if r.allowed(c) != "" || s.Referred(c.Object) || plan != nil && (plan.vetoed[c.Object] || s.Used(c.Object)) {
 			delete(sightings, c.UID)
 		} else {
 			sightings[c.UID] = r.sighting(c.Object, s.Now)

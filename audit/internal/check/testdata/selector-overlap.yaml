@@ -49,3 +49,18 @@
 kind: ReplicaSet
 metadata: {name: stable-5d8, ownerReferences: [{kind: Deployment, name: stable, controller: true}]}
 spec: {selector: {matchLabels: {app: x, track: stable}}, template: {metadata: {labels: {app: x, track: stable}}}}
+# A canary that the stable selector also matches, and that declares no port.
+--- {kind: Deployment, metadata: {name: cart, namespace: subset}, spec: {selector: {matchLabels: {app: x}}, template: {metadata: {labels: {app: x}}, spec: {containers: [{ports: [{containerPort: 80}]}]}}}}
+--- {kind: Deployment, metadata: {name: cart-next, namespace: subset}, spec: {selector: {matchLabels: {app: x, track: canary}}, template: {metadata: {labels: {app: x, track: canary}}}}}
+--- {kind: Service, metadata: {name: cart, namespace: subset}, spec: {selector: {app: x}, ports: [{port: 80}]}}
+# Budgets go by a Pod's own labels: both of these match the template, and only one matches the Pod.
+--- {kind: StatefulSet, metadata: {name: pg, namespace: roles}, spec: {selector: {matchLabels: {app: x}}, template: {metadata: {labels: {app: x}}}}}
+--- {kind: Pod, metadata: {name: pg-0, namespace: roles, labels: {app: x, role: master}, ownerReferences: [{kind: StatefulSet, name: pg, controller: true}]}}
+--- {kind: PodDisruptionBudget, metadata: {name: replicas, namespace: roles}, spec: {selector: {matchExpressions: [{key: role, operator: NotIn, values: [master]}]}}}
+--- {kind: PodDisruptionBudget, metadata: {name: master, namespace: roles}, spec: {selector: {matchExpressions: [{key: role, operator: NotIn, values: [replica]}]}}}
+--- {kind: StatefulSet, metadata: {name: db, namespace: led}, spec: {selector: {matchLabels: {app: x}}, template: {metadata: {labels: {app: x}}}}}
+--- {kind: Pod, metadata: {name: db-0, namespace: led, labels: {app: x, role: master}, ownerReferences: [{kind: StatefulSet, name: db, controller: true}]}}
+# want selector-overlap budgets-overlap error
+--- {kind: PodDisruptionBudget, metadata: {name: all, namespace: led}, spec: {selector: {matchLabels: {app: x}}}}
+# want selector-overlap budgets-overlap error
+--- {kind: PodDisruptionBudget, metadata: {name: master, namespace: led}, spec: {selector: {matchLabels: {role: master}}}}

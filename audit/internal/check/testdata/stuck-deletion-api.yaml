@@ -6,3 +6,5 @@
 # Unknown is not gone, and the missing API may hold a user.
 --- {kind: ConfigMap, metadata: {name: child, ownerReferences: [{apiVersion: down.test/v1, kind: Thing, name: hidden}]}}
 --- {kind: ConfigMap, metadata: {name: maybe-used}}
+# want stuck-deletion cause-unseen
+--- {kind: ConfigMap, metadata: {name: waiting, deletionTimestamp: '2026-01-01T00:00:00Z', finalizers: [foregroundDeletion]}}

@@ -31,3 +31,10 @@
 --- {kind: Secret, metadata: {name: recent, deletionTimestamp: '2026-01-01T11:50:00Z', finalizers: [example.test/hold]}}
 --- {kind: StatefulSet, metadata: {name: slow, deletionTimestamp: '2026-01-01T00:00:00Z', finalizers: [foregroundDeletion]}}
 --- {kind: Pod, metadata: {name: slow-0, deletionTimestamp: '2026-01-02T00:00:00Z', ownerReferences: [{kind: StatefulSet, name: slow, blockOwnerDeletion: true}]}, spec: {nodeName: n1}}
+--- {kind: Node, metadata: {name: n2}}
+# want stuck-deletion controller-stalled
+--- {kind: Pod, metadata: {name: nodeless, deletionTimestamp: '2026-01-01T00:00:00Z'}, spec: {nodeName: removed}}
+# want stuck-deletion content-undeletable
+--- {kind: Namespace, metadata: {name: refused, deletionTimestamp: '2026-01-01T00:00:00Z'}, status: {conditions: [{type: NamespaceDeletionContentFailure, status: 'True', message: a webhook denied it}]}}
+# want stuck-deletion finalizer
+--- {kind: Namespace, metadata: {name: foreign, deletionTimestamp: '2026-01-01T00:00:00Z'}, spec: {finalizers: [example.com/origin]}}

@@ -110,3 +110,6 @@
 - reason: A cloud identity is bound to it
   kinds: [ServiceAccount]
   annotations: [eks.amazonaws.com/role-arn, iam.gke.io/gcp-service-account, azure.workload.identity/client-id]
+- reason: Aggregated into Kubernetes' default roles
+  kinds: [ClusterRole]
+  labels: ["rbac.authorization.k8s.io/aggregate-to-*=true"]

@@ -130,7 +130,7 @@ func (o outcome) checkFindings(t *testing.T, faultFree []report.Finding) {
 		was, known := missing[f.ID]
 		delete(missing, f.ID)
 		// A gap may hide the harm that a fault does, or what holds a deletion. The finding then says less, never more.
-		sameReason := f.Reason == was.Reason || blind && f.Reason == "controller-stalled"
+		sameReason := f.Reason == was.Reason || blind && f.Reason == "cause-unseen"
 		sameSeverity := f.Severity == was.Severity || blind && f.Severity.Rank() < was.Severity.Rank()
 		if !known || !sameReason || !sameSeverity {
 			t.Errorf("false finding: %s of %s is %s (%s), and without faults %q (%s)\ngaps: %v", f.Check, f.Object, f.Reason, f.Severity, was.Reason, was.Severity, r.Gaps)
