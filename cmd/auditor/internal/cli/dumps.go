@@ -37,6 +37,7 @@ func (d *dumps) source(cmd *cobra.Command, s *settings) (audit.Source, error) {
 	case len(d.paths) == 0:
 		return nil, nil
 	}
+	tuneCollector(dumpGCPercent)
 	options := audit.FileOptions{Stdin: cmd.InOrStdin(), Complete: d.complete}
 	if d.asOf != "" {
 		var err error

@@ -32,15 +32,22 @@ const (
 
 func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
 
-// gcPercent trades a little time for memory: nearly all of the heap is records that live until the end.
-const gcPercent = 50
+// A cluster is read with little garbage, so collecting often is cheap, and saves memory. Decoding a dump makes far more.
+const (
+	clusterGCPercent = 35
+	dumpGCPercent    = 100
+)
+
+func tuneCollector(percent int) {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(percent)
+	}
+}
 
 // Main runs the command line of this process, and returns its exit code.
 func Main() int {
 	klog.SetLogger(logr.Discard()) // What client-go would log is in the report's gaps.
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(gcPercent)
-	}
+	tuneCollector(clusterGCPercent)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	// A later signal ends the process at once. An immediate one does not: timeout(1) sends each signal twice.
