@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -198,7 +199,11 @@ func (p *post) send(ctx context.Context) error {
 		}
 	}
 	// The message is out, so a shutdown that begins now must not cause it to be sent again.
-	return errors.Join(err, p.record(context.WithoutCancel(ctx), after))
+	lingering, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	defer cancel()
+	stopWatching := context.AfterFunc(ctx, func() { time.AfterFunc(lastWrite, cancel) })
+	defer stopWatching()
+	return errors.Join(err, p.record(lingering, after))
 }
 
 func (p *post) record(ctx context.Context, state told) error {

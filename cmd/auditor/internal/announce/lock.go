@@ -19,6 +19,8 @@ const (
 	missedBeats = 5
 	// pollsPerBeat is how often a waiter looks.
 	pollsPerBeat = 10
+	// lastWrite bounds each use of the store that outlives the run's own deadline.
+	lastWrite = 4 * time.Second
 )
 
 // turn is one run's claim on a lock. Only a change to the lock's content means anything, so clocks need not agree.
@@ -36,7 +38,6 @@ func lock(ctx context.Context, store sinks.Store, key string) (unlock func(), er
 	if err := t.acquire(ctx); err != nil {
 		return nil, err
 	}
-	ctx = context.WithoutCancel(ctx)
 	done := make(chan struct{})
 	var holding sync.WaitGroup
 	holding.Go(func() { t.hold(ctx, done) })
@@ -80,21 +81,21 @@ func (t *turn) hold(ctx context.Context, done <-chan struct{}) {
 	for {
 		select {
 		case <-time.After(heartbeat):
-			if version, ours := t.held(ctx); ours {
-				_ = t.write(ctx, version)
-			}
+			t.ifHeld(ctx, t.write)
 		case <-done:
-			if _, ours := t.held(ctx); ours {
-				_ = t.store.Delete(ctx, t.key)
-			}
+			t.ifHeld(ctx, func(ctx context.Context, _ sinks.Version) error { return t.store.Delete(ctx, t.key) })
 			return
 		}
 	}
 }
 
-func (t *turn) held(ctx context.Context) (sinks.Version, bool) {
-	data, version, err := t.store.Get(ctx, t.key)
-	return version, err == nil && bytes.HasPrefix(data, t.mark)
+// ifHeld changes the lock if it is still ours, even once the run has been told to stop.
+func (t *turn) ifHeld(ctx context.Context, change func(context.Context, sinks.Version) error) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lastWrite)
+	defer cancel()
+	if data, version, err := t.store.Get(ctx, t.key); err == nil && bytes.HasPrefix(data, t.mark) {
+		_ = change(ctx, version)
+	}
 }
 
 func (t *turn) write(ctx context.Context, expect sinks.Version) error {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	ht "auditor/cmd/auditor/internal/history/historytest"
+	"auditor/sinks"
 )
 
 func TestALockOutlastsASlowPostButNotItsHolder(t *testing.T) {
@@ -30,6 +31,58 @@ func TestALockOutlastsASlowPostButNotItsHolder(t *testing.T) {
 		unlock()
 		if left := ht.Contents(t, store); len(left) > 0 {
 			t.Errorf("left %v", left)
+		}
+	})
+}
+
+// stalling is a store that stops answering once it has been posted to.
+type stalling struct {
+	sinks.Store
+	posted chan struct{}
+}
+
+func (s stalling) Publish(context.Context, sinks.Delivery) error {
+	close(s.posted)
+	return nil
+}
+
+func (s stalling) stall(ctx context.Context) error {
+	select {
+	case <-s.posted:
+	default:
+		return nil
+	}
+	select {
+	case <-ctx.Done():
+	case <-time.After(2 * time.Minute):
+	}
+	return errors.New("stalled")
+}
+
+func (s stalling) Get(ctx context.Context, key string) ([]byte, sinks.Version, error) {
+	if err := s.stall(ctx); err != nil {
+		return nil, "", err
+	}
+	return s.Store.Get(ctx, key)
+}
+
+func (s stalling) Put(ctx context.Context, key string, data []byte, expect sinks.Version) error {
+	if err := s.stall(ctx); err != nil {
+		return err
+	}
+	return s.Store.Put(ctx, key, data, expect)
+}
+
+func TestAStalledStoreHoldsARunOnlySecondsPastItsDeadline(t *testing.T) {
+	dir := t.TempDir()
+	synctest.Test(t, func(t *testing.T) {
+		store := stalling{ht.Store(t, dir), make(chan struct{})}
+		ctx, cancel := context.WithTimeout(t.Context(), 10*time.Second)
+		defer cancel()
+		deadline, _ := ctx.Deadline()
+		err := Send(ctx, store, ht.Ref("prod"), sinks.Delivery{Cluster: "prod", Err: errors.New("down")}, Audience{Sink: store})
+		if late := time.Since(deadline); err == nil || late > 3*lastWrite {
+			t.Errorf("ended %v late, with error %v", late, err)
 		}
 	})
 }
