@@ -15,6 +15,9 @@ import (
 	"auditor/sinks"
 )
 
+// lastPost is how long Slack has to hear of a failed digest, whose own time may have run out.
+const lastPost = 5 * time.Second
+
 type digestOptions struct {
 	settings   settings
 	connection connection
@@ -76,9 +79,7 @@ func (o *digestOptions) run(cmd *cobra.Command, _ []string) error {
 	}
 	var channels []channel
 	if !o.dryRun {
-		if channels, err = o.slack.channels(o.settings.file.Routes); err != nil {
-			return err
-		}
+		channels = o.slack.channels(o.settings.file.Routes)
 	}
 	ctx, cancel := limited(cmd.Context(), o.timeout)
 	defer cancel()
@@ -114,7 +115,9 @@ func postDigest(ctx context.Context, store sinks.Store, options digest.Options, 
 		err = fmt.Errorf("build the digest: %w", err)
 		// Silence in the channel would pass for a quiet week.
 		if main := slices.IndexFunc(channels, func(c channel) bool { return c.route == nil }); main >= 0 {
-			err = errors.Join(err, channels[main].Publish(context.WithoutCancel(ctx), sinks.Delivery{Cluster: "the digest", Finished: options.Now, Err: err}))
+			ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lastPost)
+			defer cancel()
+			err = errors.Join(err, channels[main].Publish(ctx, sinks.Delivery{Cluster: "the digest", Finished: options.Now, Err: err}))
 		}
 		return nil, err
 	}
@@ -124,7 +127,7 @@ func postDigest(ctx context.Context, store sinks.Store, options digest.Options, 
 		if c.route != nil {
 			part, routed = routed[0], routed[1:]
 		}
-		faults = append(faults, c.PublishDigest(ctx, part, url))
+		faults = append(faults, c.publishDigest(ctx, part, url))
 	}
 	return whole, errors.Join(faults...)
 }

@@ -77,14 +77,11 @@ func (p *pipeline) load(cmd *cobra.Command) error {
 }
 
 // job opens the store and the sinks. server reaches the cluster to audit, which for a hub is not the store's.
+// If the store is unusable, it returns the error with a job that is good only for [job.Job.Abandon].
 func (p *pipeline) job(ctx context.Context, server func() (*rest.Config, error)) (*job.Job, error) {
-	store, err := p.storage.open(ctx, &p.settings, p.dryRun, p.connection.config)
-	if err != nil {
-		return nil, err
-	}
 	j := &job.Job{
 		Server: server, Connect: p.connection.dial, Audit: p.audit, Timeout: p.timeout, DryRun: p.dryRun,
-		Store: store, Retention: history.Retention{Age: p.retention}, ReportURL: p.slack.reportURL,
+		Retention: history.Retention{Age: p.retention}, ReportURL: p.slack.reportURL,
 	}
 	j.Audit.Cluster = p.storage.cluster
 	// The config file sets the cluster's usual scope. Only a flag or a variable narrows it.
@@ -94,29 +91,33 @@ func (p *pipeline) job(ctx context.Context, server func() (*rest.Config, error))
 	if p.settings.given("checks") {
 		j.Scope.Checks = p.audit.Checks
 	}
-	if p.dryRun {
-		return j, nil
+	if !p.dryRun {
+		p.addSinks(j)
 	}
-	if !sinks.HoldsBackups(store) {
+	var err error
+	if j.Store, err = p.storage.open(ctx, &p.settings, p.dryRun, p.connection.config); err != nil {
+		return j, err
+	}
+	if !p.dryRun && !sinks.HoldsBackups(j.Store) {
 		if j.Retention.Runs = configMapRuns; p.prune {
-			return nil, errors.New("a ConfigMap store cannot hold backups, so --prune needs a directory or S3 as --store")
+			return j, errors.New("a ConfigMap store cannot hold backups, so --prune needs a directory or S3 as --store")
 		}
 	}
-	return j, p.addSinks(j)
+	return j, nil
 }
 
-func (p *pipeline) addSinks(j *job.Job) error {
-	channels, err := p.slack.channels(p.settings.file.Routes)
-	if err != nil {
-		return err
-	}
-	for _, c := range channels {
-		j.Audiences = append(j.Audiences, announce.Audience{Route: c.route, Sink: c.Slack})
+func (p *pipeline) addSinks(j *job.Job) {
+	for _, c := range p.slack.channels(p.settings.file.Routes) {
+		j.Audiences = append(j.Audiences, announce.Audience{Route: c.route, Sink: c})
+		j.SinkFault = errors.Join(j.SinkFault, c.fault)
 	}
 	if p.pushgateway == "" {
-		return nil
+		return
 	}
 	gateway, err := sinks.NewPushgateway(p.pushgateway, sinks.WithBasicAuth(os.Getenv("AUDITOR_PUSHGATEWAY_USERNAME"), os.Getenv("AUDITOR_PUSHGATEWAY_PASSWORD")))
+	if err != nil {
+		j.SinkFault = errors.Join(j.SinkFault, err)
+		return
+	}
 	j.Monitors = append(j.Monitors, gateway)
-	return err
 }

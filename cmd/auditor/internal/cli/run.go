@@ -103,6 +103,9 @@ func (o *runOptions) perform(cmd *cobra.Command) (*report.Report, error) {
 
 	server := o.connection.config
 	if o.fleet.folder != "" {
+		if o.prune && !o.dryRun {
+			return nil, errors.New("a hub only reads, so with --fleet, --prune needs --dry-run")
+		}
 		if o.storage.cluster, server, err = o.fleet.member(&o.connection); err != nil {
 			return nil, err
 		}
@@ -111,7 +114,7 @@ func (o *runOptions) perform(cmd *cobra.Command) (*report.Report, error) {
 	o.audit.Progress = progress.update
 	j, err := o.job(cmd.Context(), server)
 	if err != nil {
-		return nil, err
+		return nil, j.Abandon(cmd.Context(), err)
 	}
 	if !o.yes && isTerminal(cmd.InOrStdin()) {
 		j.Confirm = confirmation(cmd, progress)

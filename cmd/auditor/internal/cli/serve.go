@@ -63,7 +63,7 @@ func (o *serveOptions) run(cmd *cobra.Command, _ []string) (err error) {
 		return err
 	}
 	j, err := o.job(cmd.Context(), o.connection.config)
-	if err != nil {
+	if err := errors.Join(err, j.SinkFault); err != nil {
 		return err
 	}
 	recorder := &recorder{}
@@ -111,14 +111,12 @@ func (o *serveOptions) auditOnce(ctx context.Context, cmd *cobra.Command, j *job
 	return err
 }
 
-func (o *serveOptions) digestOnce(ctx context.Context, cmd *cobra.Command, store sinks.Store) (err error) {
+func (o *serveOptions) digestOnce(ctx context.Context, cmd *cobra.Command, store sinks.Store) error {
 	ctx, cancel := limited(ctx, o.timeout)
 	defer cancel()
 	var channels []channel
 	if !o.dryRun {
-		if channels, err = o.slack.channels(o.settings.file.Routes); err != nil {
-			return err
-		}
+		channels = o.slack.channels(o.settings.file.Routes)
 	}
 	whole, err := postDigest(ctx, store, o.digest, channels, o.slack.reportURL)
 	if whole != nil && len(channels) == 0 {
@@ -143,12 +141,11 @@ func (r *recorder) Publish(_ context.Context, run sinks.Delivery) error {
 	return nil
 }
 
-// recall starts from the stored report, if there is one, so that a restart does not look like a missed audit.
+// recall starts from what is stored, so that a restart looks like neither a missed audit nor a recovery.
 func (r *recorder) recall(ctx context.Context, j *job.Job) {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
-	if latest, err := j.Latest(ctx); err == nil {
-		r.name = latest.Run.Cluster
-		r.Record(metrics.Run{Cluster: latest.Run.Cluster, Report: latest, Finished: latest.Run.StartedAt})
+	for _, run := range j.Latest(ctx) {
+		_ = r.Publish(ctx, run) // It cannot fail.
 	}
 }

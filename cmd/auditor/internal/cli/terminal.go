@@ -70,13 +70,17 @@ func (p *progress) finish(r *report.Report) {
 func (p *progress) print(format string, values ...any) { _, _ = fmt.Fprintf(p.out, format, values...) }
 
 // confirmation shows the plan and the cluster's name, and asks. Anything but a yes is a no.
-func confirmation(cmd *cobra.Command, progress *progress) func(context.Context, *report.Report) bool {
-	return func(ctx context.Context, r *report.Report) bool {
+func confirmation(cmd *cobra.Command, progress *progress) func(context.Context, *report.Report) (bool, error) {
+	return func(ctx context.Context, r *report.Report) (bool, error) {
 		progress.clear()
-		if report.WritePlan(progress.out, r, displayOptions(progress.out)) != nil {
-			return false
+		screen := questionScreen(cmd)
+		err := report.WritePlan(screen, r, displayOptions(screen))
+		if err == nil {
+			_, err = fmt.Fprintf(screen, "\nBack up and delete the planned objects in cluster %s? [y/N] ", r.Run.Cluster)
 		}
-		progress.print("\nBack up and delete the planned objects in cluster %s? [y/N] ", r.Run.Cluster)
+		if err != nil {
+			return false, fmt.Errorf("ask before pruning (--yes does not ask): %w", err)
+		}
 		answers := make(chan string, 1)
 		go func() {
 			line, _ := bufio.NewReader(cmd.InOrStdin()).ReadString('\n') // The end of input is a no.
@@ -84,9 +88,21 @@ func confirmation(cmd *cobra.Command, progress *progress) func(context.Context, 
 		}()
 		select {
 		case answer := <-answers:
-			return answer == "y" || answer == "yes"
+			return answer == "y" || answer == "yes", nil
 		case <-ctx.Done():
-			return false
+			_, _ = fmt.Fprintln(screen) // It only ends the question's line.
+			return false, fmt.Errorf("nothing was pruned, as the question got no answer: %w", context.Cause(ctx))
 		}
 	}
+}
+
+// questionScreen is standard error, unless that is redirected: then it is the terminal that the answer comes from.
+func questionScreen(cmd *cobra.Command) io.Writer {
+	if out, isFile := cmd.ErrOrStderr().(*os.File); isFile && isTerminal(out) {
+		return out
+	}
+	if in, isFile := cmd.InOrStdin().(*os.File); isFile {
+		return in
+	}
+	return cmd.ErrOrStderr()
 }

@@ -31,3 +31,9 @@ func RecordFailure(ctx context.Context, store sinks.Store, ref Ref, at time.Time
 	}
 	return nil
 }
+
+// LastFailure returns what [RecordFailure] noted. Its error wraps [sinks.ErrNotFound] if there is nothing.
+func LastFailure(ctx context.Context, store sinks.Store, ref Ref) (*Failure, error) {
+	failure, _, err := GetRecord[Failure](ctx, store, ref.Prefix()+failureKey)
+	return failure, err
+}

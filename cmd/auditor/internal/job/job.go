@@ -32,13 +32,15 @@ type Job struct {
 	Store     sinks.Store
 	Scope     history.Scope
 	Retention history.Retention
-	// Confirm, if set, is asked before anything is deleted.
-	Confirm func(context.Context, *report.Report) bool
+	// Confirm, if set, is asked before anything is deleted. Its error means that there was no answer.
+	Confirm func(context.Context, *report.Report) (bool, error)
 
 	Audiences []announce.Audience
 	// Monitors hear of every run, changed or not.
 	Monitors  []sinks.Sink
 	ReportURL string
+	// SinkFault is why some sinks could not be set up. It fails a run, once all the rest is done.
+	SinkFault error
 }
 
 // run is one execution of a job.
@@ -137,9 +139,11 @@ func (r *run) auditAndPrune() error {
 
 func (r *run) prune(result *audit.Result) error {
 	planned := slices.ContainsFunc(r.report.Actions, func(action report.Action) bool { return action.Outcome == report.Planned })
-	if planned && r.Confirm != nil && !r.Confirm(r.budget.pruning, r.report) {
-		result.SkipPrune("it was not confirmed")
-		return nil
+	if planned && r.Confirm != nil {
+		if confirmed, err := r.Confirm(r.budget.pruning, r.report); !confirmed {
+			result.SkipPrune("it was not confirmed")
+			return err
+		}
 	}
 	return audit.Prune(r.budget.pruning, result)
 }

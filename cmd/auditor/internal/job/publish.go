@@ -1,6 +1,7 @@
 package job
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -31,11 +32,26 @@ func (r *run) publish(failure error) error {
 	if r.Audit.Cluster == "" && r.ref.Cluster != Unidentified {
 		delivery.Formerly = Unidentified
 	}
-	delivery.Err = errors.Join(failure, announce.Send(r.budget.announcing, store, r.ref, delivery, r.Audiences...))
+	delivery.Err = errors.Join(failure, r.SinkFault, announce.Send(r.budget.announcing, store, r.ref, delivery, r.Audiences...))
 	delivery.Report = r.measurable(failure)
 	faults := []error{delivery.Err}
 	for _, monitor := range r.Monitors {
 		faults = append(faults, monitor.Publish(r.budget.whole, delivery))
+	}
+	return errors.Join(faults...)
+}
+
+// Abandon tells the monitors why a run could not start, and returns that cause with any other.
+func (j *Job) Abandon(ctx context.Context, cause error) error {
+	delivery := sinks.Delivery{Cluster: cmp.Or(j.Audit.Cluster, Unidentified), Narrowed: j.Scope.String(), Finished: time.Now(), Err: cause}
+	if history.ValidateName(delivery.Cluster) != nil {
+		return cause // No later run could clear a failure under that name.
+	}
+	ctx, cancel := context.WithTimeout(ctx, afterFailure)
+	defer cancel()
+	faults := []error{cause, j.SinkFault}
+	for _, monitor := range j.Monitors {
+		faults = append(faults, monitor.Publish(ctx, delivery))
 	}
 	return errors.Join(faults...)
 }

@@ -65,6 +65,27 @@ func TestSlackHearsEachChangeOnce(t *testing.T) {
 	s.contains(s.auditor(3, "digest", "--dry-run", "--silent-after", "1ns").Stdout, "ALARM", "prod")
 }
 
+func TestASinkThatCannotBeSetUpStopsNothingElse(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, "cluster: prod\nroutes: [{webhookEnv: TEAM_WEBHOOK, namespaces: [unset]}]", "unset")
+	slack, gateway := &inbox{Server: slackserver.Start(t)}, pushgateway.Start(t, pushgateway.Options{})
+	s.use(slices.Concat(slack.WebhookEnv(), gateway.Env())...)
+	s.leave("unset", "a")
+	const cause = "TEAM_WEBHOOK, which is not set"
+	for range 2 { // The second run has no news, and fails all the same.
+		s.contains(s.auditor(1, "run").Stderr, cause)
+	}
+	s.contains(s.files()["prod/latest.json"], "stale-leader-lock")
+	s.contains(slack.next(t, slackserver.WebhookChannel)[0], "unset/a")
+	s.wantSeries(gateway.Series(t, "prod"), map[string]float64{locks("unset"): 1, succeeded: 0})
+	s.contains(s.auditor(1, "digest").Stderr, cause)
+	slack.next(t, slackserver.WebhookChannel)
+	s.contains(s.auditor(1, "serve", "--schedule=@daily").Stderr, cause)
+
+	s.contains(s.auditor(1, "run", "--cluster=refused", "--prune", "--store=configmap://unset").Stderr, "cannot hold backups")
+	s.wantSeries(gateway.Series(t, "refused"), map[string]float64{succeeded: 0})
+}
+
 func TestOneFailureStopsNothingElse(t *testing.T) {
 	t.Parallel()
 	s, bucket := newSite(t, "cluster: prod", "faults"), buckets.Get(t)
