@@ -97,7 +97,7 @@ func (p *Pass) Subjects(kinds ...schema.GroupKind) iter.Seq[*graph.Object] {
 		for o := range objects {
 			switch {
 			case o.Deletion != nil || !p.judges(o):
-			case p.Live && o.Created > p.Now.Unix(): // Each look at a busy cluster brings more of these.
+			case p.Live && o.Created > p.Now.Unix() && p.young(o): // Each look at a busy cluster brings more of these.
 				p.Unsure(o)
 			case !yield(o):
 				return
@@ -118,7 +118,7 @@ func (p *Pass) judges(o *graph.Object) bool {
 func (p *Pass) Report(o *graph.Object, finding report.Finding) {
 	switch {
 	case known.Own(o):
-	case o.Created != 0 && p.Now.Sub(time.Unix(o.Created, 0)) < p.MinAge:
+	case p.young(o):
 		p.TooYoung(o)
 	case !p.Settled(o):
 		p.Unsure(o)
@@ -130,6 +130,10 @@ func (p *Pass) Report(o *graph.Object, finding report.Finding) {
 		p.outcome.Found = append(p.outcome.Found, Found{finding, o})
 		p.explain(o)
 	}
+}
+
+func (p *Pass) young(o *graph.Object) bool {
+	return o.Created != 0 && p.Now.Sub(time.Unix(o.Created, 0)) < p.MinAge
 }
 
 // explain notes that a finding accounts for the object, so that it is not also called unused.

@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/version"
 	"k8s.io/client-go/discovery"
 
 	"auditor/internal/controlplane"
@@ -63,6 +64,8 @@ func TestBuiltinIsWhatARealServerServes(t *testing.T) {
 				kind := Kind{Group: gv.Group, Kind: r.Kind, Plural: r.Name, ShortNames: r.ShortNames, Namespaced: r.Namespaced}
 				kind.Versions = append(kind.Versions, served[kind.Resource()].Versions...)
 				kind.Versions = append(kind.Versions, gv.Version)
+				// The lists come in no fixed order.
+				slices.SortFunc(kind.Versions, func(a, b string) int { return version.CompareKubeAwareVersionStrings(b, a) })
 				served[kind.Resource()] = kind
 			}
 		}

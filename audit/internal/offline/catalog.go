@@ -95,7 +95,8 @@ func (c *catalog) snapshot(complete bool) *graph.Snapshot {
 func (c *catalog) addAggregated() {
 	served := map[string]bool{}
 	for _, api := range c.objects[c.resources[graph.APIService]] {
-		if version, group, _ := strings.Cut(api.Name, "."); len(api.Body.Uses) > 0 { // The rest stand for CRDs and built-in groups.
+		// One with no Service stands for a CRD or a built-in group, and one that is down hid its objects from the dump.
+		if version, group, _ := strings.Cut(api.Name, "."); len(api.Body.Uses) > 0 && len(graph.DetailOf[graph.Health](api).Problems) == 0 {
 			served[group+"/"+version] = true
 		}
 	}

@@ -36,15 +36,18 @@ func TestAnAggregatedKindWithNoObjectsIsStillServed(t *testing.T) {
 	s := load(t, `
 {apiVersion: apiregistration.k8s.io/v1, kind: APIService, metadata: {name: v1.apps.example.com}, spec: {service: {namespace: api, name: api}}}
 ---
+{apiVersion: apiregistration.k8s.io/v1, kind: APIService, metadata: {name: v1.down.example.com}, spec: {service: {namespace: api, name: api}}, status: {conditions: [{type: Available, status: "False"}]}}
+---
 apiVersion: v1
 kind: ConfigMap
 metadata:
   name: child
   ownerReferences:
     - {apiVersion: apps.example.com/v1, kind: Rollout, name: a, uid: a}
-    - {apiVersion: removed.example.com/v1, kind: Rollout, name: b, uid: b}`)
+    - {apiVersion: removed.example.com/v1, kind: Rollout, name: b, uid: b}
+    - {apiVersion: down.example.com/v1, kind: Rollout, name: c, uid: c}`)
 	owners := s.View().Owners(s.Get(graph.ConfigMap, "default", "child"))
-	if owners[0].State != graph.Gone || !owners[0].Mappable || owners[1].State != graph.KindRemoved {
+	if owners[0].State != graph.Gone || !owners[0].Mappable || owners[1].State != graph.KindRemoved || owners[2].State != graph.Unseen {
 		t.Errorf("the owners are %+v", owners)
 	}
 }

@@ -112,10 +112,11 @@ func TestGuardsOfClusterScopedKinds(t *testing.T) {
 	const rbac = "rbac.authorization.k8s.io/v1"
 	owner := ownedBy(reference("rbac.authorization.k8s.io/v1beta1", "ClusterRole", "departed", deadUID))
 	objects := spared{
-		s.create(manifest("v1", "Node", "worker", owner, "")):                                                                       "a Node is never pruned",
-		s.create(manifest("scheduling.k8s.io/v1", "PriorityClass", "ordinary", owner, "value: 1, globalDefault: true")):             "the default class",
-		s.create(manifest(rbac, "ClusterRole", "extra", owner+"labels: {rbac.authorization.k8s.io/aggregate-to-view: 'true'}", "")): "aggregated into ClusterRole view",
+		s.create(manifest("v1", "Node", "worker", owner, "")):                                                           "a Node is never pruned",
+		s.create(manifest("scheduling.k8s.io/v1", "PriorityClass", "ordinary", owner, "value: 1, globalDefault: true")): "the default class",
+		s.create(manifest(rbac, "ClusterRole", "extra", owner+"labels: {part-of: reader}", "")):                         "aggregated into ClusterRole reader",
 	}
+	s.create(manifest(rbac, "ClusterRole", "reader", "", "aggregationRule: {clusterRoleSelectors: [{matchLabels: {part-of: reader}}]}"))
 	dead := s.create(manifest(rbac, "ClusterRole", "lapsed", owner, ""))
 	options := s.options(audit.PruneRule{Checks: []string{"dangling-owner"}, Kinds: []string{"Node", "PriorityClass", "ClusterRole"}})
 	options.Namespaces = nil
