@@ -29,6 +29,8 @@ type Snapshot struct {
 	// undiscovered maps each API group whose discovery failed to the cause.
 	undiscovered map[string]string
 	byUID        map[string]*Object
+	// mirrored is set once two objects have had one UID.
+	mirrored bool
 	// collecting holds the UIDs of owners that went, or lost a dependent, while the cluster was being read.
 	collecting map[string]bool
 	round      uint8
@@ -63,6 +65,9 @@ func NewSnapshot() *Snapshot {
 		collecting:   map[string]bool{},
 	}
 }
+
+// Expect makes room in an empty snapshot for so many objects.
+func (s *Snapshot) Expect(objects int) { s.byUID = make(map[string]*Object, objects) }
 
 // Add registers a kind, and returns the snapshot's own record of it, which is the earlier one if there was one.
 func (s *Snapshot) Add(r *Resource) *Resource {
@@ -168,7 +173,9 @@ func (s *Snapshot) remember(o *Object) {
 	}
 	// Some platforms mirror a built-in object under a kind of their own, with the same UID.
 	// A manifest that was exported and copied repeats one too.
-	if twin := s.byUID[o.UID]; twin == nil || cmp.Or(compareResources(o.Resource, twin.Resource), o.Compare(twin)) <= 0 {
+	twin := s.byUID[o.UID]
+	s.mirrored = s.mirrored || twin != nil
+	if twin == nil || cmp.Or(compareResources(o.Resource, twin.Resource), o.Compare(twin)) <= 0 {
 		s.byUID[o.UID] = o
 	}
 }
@@ -215,13 +222,19 @@ func (s *Snapshot) Objects() []*Object {
 		s.derived.objects = make([]*Object, 0, len(s.byUID))
 		for _, r := range s.Resources() {
 			for o := range r.All() {
-				if twin := s.byUID[o.UID]; twin == nil || twin.Resource == r || twin.Name != o.Name {
+				if !s.mirrored || !s.mirror(o) {
 					s.derived.objects = append(s.derived.objects, o)
 				}
 			}
 		}
 	}
 	return s.derived.objects
+}
+
+// mirror reports whether the object is another kind's view of a built-in one.
+func (s *Snapshot) mirror(o *Object) bool {
+	twin := s.byUID[o.UID]
+	return twin != nil && twin.Resource != o.Resource && twin.Name == o.Name
 }
 
 // Each yields the objects of the given kinds.

@@ -66,6 +66,11 @@ func (c *catalog) snapshot(complete bool) *graph.Snapshot {
 	c.addAggregated()
 	s := graph.NewSnapshot()
 	s.Partial = !complete
+	total := 0
+	for _, objects := range c.objects {
+		total += len(objects)
+	}
+	s.Expect(total)
 	for _, r := range c.resources {
 		objects := c.objects[r]
 		for _, version := range c.seen[r] {
