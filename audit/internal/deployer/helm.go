@@ -21,8 +21,6 @@ type releaseID struct{ namespace, name string }
 // release sums up the revisions of one release.
 type release struct {
 	latest *graph.Object
-	// live holds the last deployed revision and those after it.
-	live []*graph.Release
 	// undecided is set while Helm is at work on it, or when no revision says what it should hold.
 	undecided bool
 	// unread is set when a revision that matters could not be read.
@@ -166,6 +164,7 @@ func (all *releases) add(view *graph.View, id releaseID, records []*graph.Object
 	status := r.latest.Labels.Get("status")
 	r.undecided = status != "deployed" && status != "failed" && status != "uninstalled"
 	target := ""
+	var live []*graph.Release // The last deployed revision, and those after it.
 	for _, record := range records {
 		recordStatus := record.Labels.Get("status")
 		if recordStatus == "superseded" { // Reached before any deployed one: a failed rollback leaves this.
@@ -177,7 +176,7 @@ func (all *releases) add(view *graph.View, id releaseID, records []*graph.Object
 		} else {
 			target = cmp.Or(content.Namespace, id.namespace)
 			if status != "uninstalled" {
-				r.live = append(r.live, content)
+				live = append(live, content)
 			}
 		}
 		if recordStatus == "deployed" || recordStatus == "uninstalled" {
@@ -195,7 +194,7 @@ func (all *releases) add(view *graph.View, id releaseID, records []*graph.Object
 	default:
 		all.displaced[id.name] = true
 	}
-	for _, content := range r.live {
+	for _, content := range live {
 		all.list(content.Objects, id.namespace)
 		all.list(content.Hooks, id.namespace)
 	}

@@ -190,6 +190,11 @@ const (
 	NotServed = "its CustomResourceDefinition exists, but no version of it is being served"
 )
 
+// Unavailable is the cause of a gap for the group of an APIService that is down.
+func Unavailable(apiService string) string {
+	return "APIService " + apiService + " is unavailable, so its kinds are unknown"
+}
+
 // unserved reports whether a kind that is not in the snapshot is known not to exist.
 func (v *View) unserved(kind schema.GroupKind) bool {
 	if v.Partial {

@@ -56,7 +56,7 @@ func (r *Reader) discover(ctx context.Context) error {
 
 func discoveryCause(version schema.GroupVersion, err error) string {
 	if errors.As(err, &discovery.StaleGroupVersionError{}) {
-		return fmt.Sprintf("APIService %s.%s is unavailable, so its kinds are unknown", version.Version, version.Group)
+		return graph.Unavailable(version.Version + "." + version.Group)
 	}
 	return fmt.Sprintf("discovery of %s failed: %s", version, causeOf(err))
 }

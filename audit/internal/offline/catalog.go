@@ -1,7 +1,6 @@
 package offline
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -136,7 +135,7 @@ func unavailable(s *graph.Snapshot) map[string]string {
 	for api := range s.Each(graph.APIService) {
 		if len(graph.DetailOf[graph.Health](api).Problems) > 0 {
 			_, group, _ := strings.Cut(api.Name, ".")
-			failed[group] = fmt.Sprintf("APIService %s is unavailable, so its kinds are unknown", api.Name)
+			failed[group] = graph.Unavailable(api.Name)
 		}
 	}
 	return failed
