@@ -17,14 +17,14 @@ test: tools
 
 # The cache is this checkout's own: entries from another clone name its paths, and misreport once that is gone.
 lint:
-	@internal/testtools/install.sh conda
+	@internal/testenv/testtools/install.sh conda
 	GOLANGCI_LINT_CACHE='$(CURDIR)/.tools/lint-cache' .tools/env/bin/golangci-lint run --allow-serial-runners ./...
 	go vet ./...
 
 # make bench OWNERREFS=path/to/kubectl-check-ownerreferences KOR=path/to/kor BENCHFLAGS='-rounds 9'
 bench: build
-	@internal/testtools/install.sh conda
-	go run ./internal/bench -auditor bin/auditor -ownerrefs '$(OWNERREFS)' -kor '$(KOR)' $(BENCHFLAGS)
+	@internal/testenv/testtools/install.sh conda
+	go run ./internal/testenv/bench -auditor bin/auditor -ownerrefs '$(OWNERREFS)' -kor '$(KOR)' $(BENCHFLAGS)
 
 image:
 	$(if $(CONTAINER_TOOL),,$(error building the image needs docker, podman or buildah))
@@ -32,4 +32,4 @@ image:
 
 # The programs that the tests run, in .tools.
 tools:
-	@internal/testtools/install.sh
+	@internal/testenv/testtools/install.sh

@@ -10,7 +10,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"auditor/audit/internal/graph"
-	"auditor/audit/internal/kube"
+	"auditor/audit/internal/source/kube"
 )
 
 // Source is something to audit: a [*Cluster], [Files] or the [Demo].

@@ -9,10 +9,10 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"auditor/audit/internal/dump"
 	"auditor/audit/internal/graph"
-	"auditor/audit/internal/kube"
-	"auditor/audit/internal/offline"
+	"auditor/audit/internal/source/dump"
+	"auditor/audit/internal/source/kube"
+	"auditor/audit/internal/source/offline"
 )
 
 // FileOptions says what a dump cannot say for itself.

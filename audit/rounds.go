@@ -7,10 +7,10 @@ import (
 
 	"auditor/audit/internal/check"
 	"auditor/audit/internal/graph"
-	"auditor/audit/internal/kube"
 	"auditor/audit/internal/memory"
 	"auditor/audit/internal/policy"
 	"auditor/audit/internal/prune"
+	"auditor/audit/internal/source/kube"
 	"auditor/report"
 )
 

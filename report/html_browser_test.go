@@ -14,7 +14,7 @@ import (
 	"github.com/go-rod/rod"
 	"github.com/go-rod/rod/lib/proto"
 
-	"auditor/internal/testtools"
+	"auditor/internal/testenv/testtools"
 	"auditor/report"
 )
 

@@ -17,7 +17,7 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 
-	"auditor/internal/testtools"
+	"auditor/internal/testenv/testtools"
 )
 
 const storeRole = `

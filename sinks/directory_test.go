@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"auditor/internal/testtools"
+	"auditor/internal/testenv/testtools"
 )
 
 // The variables that turn this test binary into a second writer.

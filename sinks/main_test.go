@@ -13,8 +13,8 @@ import (
 	"strings"
 	"testing"
 
-	"auditor/internal/controlplane"
-	"auditor/internal/s3server"
+	"auditor/internal/testenv/controlplane"
+	"auditor/internal/testenv/s3server"
 )
 
 var (

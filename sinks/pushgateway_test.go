@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"auditor/internal/pushgateway"
+	"auditor/internal/testenv/pushgateway"
 	"auditor/report"
 )
 

@@ -14,7 +14,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	signer "github.com/aws/aws-sdk-go-v2/aws/signer/v4"
 
-	"auditor/internal/s3server"
+	"auditor/internal/testenv/s3server"
 )
 
 func setEnv(t *testing.T, env ...string) {

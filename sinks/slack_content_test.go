@@ -10,7 +10,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"auditor/internal/slackserver"
+	"auditor/internal/testenv/slackserver"
 	"auditor/report"
 )
 

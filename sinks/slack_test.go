@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"auditor/internal/slackserver"
+	"auditor/internal/testenv/slackserver"
 	"auditor/report"
 )
 

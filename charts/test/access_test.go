@@ -9,8 +9,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	authorization "k8s.io/client-go/kubernetes/typed/authorization/v1"
 
-	"auditor/internal/helmtest"
-	"auditor/internal/testtools"
+	"auditor/internal/testenv/helmtest"
+	"auditor/internal/testenv/testtools"
 )
 
 // access waits until the API server gives the release's account the wanted answer to each request,

@@ -10,9 +10,9 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 
-	"auditor/internal/controlplane"
-	"auditor/internal/helmtest"
-	"auditor/internal/testtools"
+	"auditor/internal/testenv/controlplane"
+	"auditor/internal/testenv/helmtest"
+	"auditor/internal/testenv/testtools"
 	"auditor/sinks"
 )
 

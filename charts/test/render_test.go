@@ -11,8 +11,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/yaml"
 
-	"auditor/internal/helmtest"
-	"auditor/internal/testtools"
+	"auditor/internal/testenv/helmtest"
+	"auditor/internal/testenv/testtools"
 )
 
 const (

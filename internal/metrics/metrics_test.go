@@ -13,7 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"auditor/internal/pushgateway"
+	"auditor/internal/testenv/pushgateway"
 	"auditor/report"
 )
 

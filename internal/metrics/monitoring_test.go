@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"auditor/internal/testtools"
+	"auditor/internal/testenv/testtools"
 	"auditor/report"
 )
 

@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 
 	"auditor/internal/termtext"
-	"auditor/internal/testtools"
+	"auditor/internal/testenv/testtools"
 )
 
 func TestClean(t *testing.T) {

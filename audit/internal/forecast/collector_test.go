@@ -19,9 +19,9 @@ import (
 	"k8s.io/client-go/dynamic"
 
 	"auditor/audit/internal/graph"
-	"auditor/audit/internal/kube"
-	"auditor/internal/controlplane"
-	"auditor/internal/testtools"
+	"auditor/audit/internal/source/kube"
+	"auditor/internal/testenv/controlplane"
+	"auditor/internal/testenv/testtools"
 )
 
 const (

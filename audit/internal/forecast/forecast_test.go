@@ -10,9 +10,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"auditor/audit/internal/dump"
 	"auditor/audit/internal/graph"
-	"auditor/audit/internal/offline"
+	"auditor/audit/internal/source/dump"
+	"auditor/audit/internal/source/offline"
 	"auditor/report"
 )
 

@@ -11,7 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/version"
 	"k8s.io/client-go/discovery"
 
-	"auditor/internal/controlplane"
+	"auditor/internal/testenv/controlplane"
 )
 
 func TestAnswers(t *testing.T) {

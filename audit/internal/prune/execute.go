@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"auditor/audit/internal/graph"
-	"auditor/audit/internal/kube"
+	"auditor/audit/internal/source/kube"
 	"auditor/report"
 )
 

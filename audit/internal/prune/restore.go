@@ -8,7 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"auditor/audit/internal/graph"
-	"auditor/audit/internal/kube"
+	"auditor/audit/internal/source/kube"
 )
 
 // Restorer puts backups back.

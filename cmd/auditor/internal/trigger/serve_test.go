@@ -15,8 +15,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"k8s.io/client-go/rest"
 
-	"auditor/internal/controlplane"
-	"auditor/internal/testtools"
+	"auditor/internal/testenv/controlplane"
+	"auditor/internal/testenv/testtools"
 )
 
 // server is a running Serve, seen from outside.

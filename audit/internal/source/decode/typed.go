@@ -1,0 +1,98 @@
+package decode
+
+import (
+	"reflect"
+	"sync"
+
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"auditor/audit/internal/graph"
+	"auditor/audit/internal/source/wire"
+)
+
+// typedKinds lists the built-in kinds that are read field by field. One function serves protobuf and JSON alike.
+var typedKinds = map[schema.GroupKind]typedKind{
+	graph.Pod:                   typed("v1", pod),
+	graph.PodTemplate:           typed("v1", podTemplate),
+	graph.ReplicationController: typed("v1", replicationController),
+	graph.Deployment:            typed("v1", deployment),
+	graph.ReplicaSet:            typed("v1", replicaSet),
+	graph.StatefulSet:           typed("v1", statefulSet),
+	graph.DaemonSet:             typed("v1", daemonSet),
+	graph.Job:                   typed("v1", job),
+	graph.CronJob:               typed("v1", cronJob),
+	graph.Autoscaler:            typed("v2", autoscaler),
+	graph.DisruptionBudget:      typed("v1", disruptionBudget),
+	graph.PriorityClass:         typed("v1", priorityClass),
+	graph.ConfigMap:             typed("v1", configMap),
+	graph.Secret:                typed("v1", secret),
+	graph.Endpoints:             typed("v1", endpoints),
+	graph.Lease:                 typed("v1", lease),
+	graph.Namespace:             typed("v1", namespace),
+	graph.Service:               typed("v1", service),
+	graph.Ingress:               typed("v1", ingress),
+	graph.NetworkPolicy:         typed("v1", networkPolicy),
+	graph.MutatingWebhooks:      typed("v1", mutatingWebhooks),
+	graph.ValidatingWebhooks:    typed("v1", validatingWebhooks),
+	graph.Claim:                 typed("v1", claim),
+	graph.Volume:                typed("v1", volume),
+	graph.StorageClass:          typed("v1", storageClass),
+	graph.VolumeAttachment:      typed("v1", volumeAttachment),
+	graph.ServiceAccount:        typed("v1", serviceAccount),
+	graph.Role:                  typed("v1", role),
+	graph.ClusterRole:           typed("v1", clusterRole),
+	graph.RoleBinding:           typed("v1", roleBinding),
+	graph.ClusterRoleBinding:    typed("v1", clusterRoleBinding),
+}
+
+var metadataOnly = typed[metav1.PartialObjectMetadata]("v1", nil)
+
+// unwanted lists the bulky fields that nothing reads. They are skipped on the wire, before they cost an allocation.
+var unwanted = wire.Unwanted{
+	reflect.TypeFor[metav1.ObjectMeta](): {"ManagedFields"},
+	reflect.TypeFor[corev1.Container](): {
+		"Name", "Image", "Resources", "VolumeMounts", "LivenessProbe", "ReadinessProbe", "StartupProbe", "Lifecycle",
+		"SecurityContext", "TerminationMessagePath", "TerminationMessagePolicy", "ImagePullPolicy",
+	},
+	reflect.TypeFor[corev1.EnvVar]():     {"Name"},
+	reflect.TypeFor[corev1.PodSpec]():    {"Affinity", "Tolerations", "SecurityContext", "TopologySpreadConstraints"},
+	reflect.TypeFor[corev1.PodStatus]():  {"Conditions", "ContainerStatuses", "InitContainerStatuses"},
+	reflect.TypeFor[appsv1.Deployment](): {"Status"},
+	reflect.TypeFor[appsv1.ReplicaSet](): {"Status"},
+
+	reflect.TypeFor[admissionv1.WebhookClientConfig](): {"CABundle"},
+}
+
+// message is a generated Kubernetes type.
+type message interface {
+	metav1.ObjectMetaAccessor
+	Unmarshal([]byte) error
+}
+
+type typedKind struct {
+	version string
+	blank   func() message
+	filter  func() *wire.Filter
+	reduce  func(*record, message)
+}
+
+func typed[T any, P interface {
+	*T
+	message
+}](version string, reduce func(*record, P)) typedKind {
+	kind := typedKind{
+		version: version,
+		blank:   func() message { return P(new(T)) },
+		filter:  sync.OnceValue(func() *wire.Filter { return wire.NewFilter(reflect.TypeFor[T](), unwanted) }),
+	}
+	if reduce != nil {
+		kind.reduce = func(r *record, m message) { reduce(r, m.(P)) }
+	}
+	return kind
+}
+
+func metaOf(m message) *metav1.ObjectMeta { return m.GetObjectMeta().(*metav1.ObjectMeta) }

@@ -1,0 +1,79 @@
+package checks
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"auditor/cmd/auditor/e2e/internal/e2e"
+	"auditor/internal/testenv/cases"
+	"auditor/internal/testenv/controlplane"
+	"auditor/report"
+)
+
+func TestCoreCases(t *testing.T) {
+	t.Parallel()
+	for _, group := range cases.Groups(cases.All()) {
+		t.Run(group.Name, func(t *testing.T) {
+			plane := group.Start(t)
+			for _, options := range []cases.Options{{}, {Checks: []string{"dangling-owner", "invalid-owner", "orphan", "stale-leader-lock"}, NoPlan: true}} {
+				result := cases.Grade(group.Cases, e2e.Run(t, plane.Env(), options.Args()...).Exits(t, 0, 3).Report(t), options)
+				if t.Logf("checks %v: %s", options.Checks, result); len(result.Faults) > 0 {
+					t.Fail()
+				}
+			}
+			everyReadingAgrees(t, plane)
+		})
+	}
+}
+
+// everyReadingAgrees holds each way of reading a cluster to the same findings, word for word.
+func everyReadingAgrees(t *testing.T, plane *controlplane.Plane) {
+	t.Helper()
+	plane.Apply(t, listOnly)
+	want := run(t, plane).Exits(t, 0, 3)
+	for name, flags := range map[string][]string{
+		"dynamic":     {"--reader", "dynamic"},
+		"small pages": {"--page-size", "2"},
+		"list alone":  {"--kubeconfig", plane.ServiceAccountKubeconfig(t, "default", "lister")},
+		"YAML dump":   {"--complete", "--from", dump(t, plane, "yaml")},
+		"JSON dump":   {"--complete", "--from", dump(t, plane, "json")},
+	} {
+		got := run(t, plane, flags...).Exits(t, want.Code)
+		if diff := cmp.Diff(want.Report(t).Findings, got.Report(t).Findings, cmpopts.IgnoreFields(report.Finding{}, "FirstSeen")); diff != "" {
+			t.Errorf("%s (-protobuf +got):\n%s", name, diff)
+		}
+	}
+}
+
+const listOnly = `
+{apiVersion: v1, kind: ServiceAccount, metadata: {name: lister, namespace: default}}
+---
+{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: lister}, rules: [{apiGroups: ["*"], resources: ["*"], verbs: [list]}]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata: {name: lister}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: lister}
+subjects: [{kind: ServiceAccount, name: lister, namespace: default}]
+`
+
+// dump saves every kind, as a user would with kubectl.
+func dump(t *testing.T, plane *controlplane.Plane, format string) string {
+	t.Helper()
+	// It fails if one API is down, and still prints the rest.
+	kinds, err := plane.Run("", "kubectl", "api-resources", "--verbs=list", "-o", "name")
+	if kinds == "" {
+		t.Fatal(err)
+	}
+	objects := plane.Kubectl(t, "get", strings.Join(strings.Fields(kinds), ","), "--all-namespaces", "--show-managed-fields", "-o", format)
+	path := filepath.Join(t.TempDir(), "dump."+format)
+	if err := os.WriteFile(path, []byte(objects), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
