@@ -41,7 +41,7 @@ var unused = &Check{
 			}
 			if explained, judged := p.outcome.explained[o]; judged {
 				p.Knows(o, explained)
-			} else if p.deployers.Verdict(o).State == deployer.Wanted || p.deployers.Lists(o) {
+			} else if p.deployers.Lists(o) == graph.Yes {
 				continue // Asked first, as looking for users means reading the whole cluster.
 			} else if why, idle := idleness[o.Resource.GroupKind](p, o); idle && p.unwanted(o) {
 				p.Report(o, p.idle(o, why))

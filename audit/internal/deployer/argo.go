@@ -128,11 +128,7 @@ func (j *Judge) borrowedLabel(o *graph.Object, label graph.Pair) graph.Answer {
 
 func hasEntry(application, o *graph.Object) bool {
 	inventory := graph.DetailOf[graph.Inventory](application)
-	if inventory == nil {
-		return false
-	}
-	_, found := inventory.Objects[keyOf(o)]
-	return found
+	return inventory != nil && inventory.Entry(o) != graph.NotListed
 }
 
 func (j *Judge) tracking(o *graph.Object, name string) Tracking {
@@ -142,13 +138,13 @@ func (j *Judge) tracking(o *graph.Object, name string) Tracking {
 		switch inventory := graph.DetailOf[graph.Inventory](application); {
 		case inventory == nil:
 			return Tracking{Verdict: Verdict{State: Unknown}}
-		case inventory.Keeps:
+		case inventory.Keeps || inventory.Entry(o) == graph.Unmanaged:
 			return Tracking{Verdict: Verdict{State: Wanted}}
-		case inventory.Objects[keyOf(o)]:
+		case inventory.Entry(o) == graph.InSource:
 			return Tracking{Verdict: Verdict{State: Wanted, Record: application}, Application: application, Listed: true}
 		case !inventory.Settled, o.Is(graph.Namespace) && application.Mentioned(o.Name) && !hasEntry(application, o): // CreateNamespace lists nothing.
 			return Tracking{Verdict: Verdict{State: Wanted}}
-		case !inventory.Remote:
+		case j.deploysHere(inventory) == graph.Yes:
 			tracker = application
 		}
 	}
@@ -200,7 +196,7 @@ func (j *Judge) argoState() *argo {
 			a.applications[name] = append(a.applications[name], application)
 		}
 		j.view.Body(application)
-		if inventory := graph.DetailOf[graph.Inventory](application); inventory != nil && !inventory.Remote {
+		if inventory := graph.DetailOf[graph.Inventory](application); inventory != nil && j.deploysHere(inventory) == graph.Yes {
 			a.local = true
 		}
 	}

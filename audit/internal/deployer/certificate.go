@@ -28,22 +28,9 @@ func (j *Judge) certificate(o *graph.Object) Verdict {
 	if current := j.view.Current(graph.Certificate, o.Namespace, "", o); !j.view.Bodies(graph.Certificate, o.Namespace) || !current {
 		return Verdict{State: Unknown}
 	}
-	return j.ifIdle(o, Verdict{
-		Reason:   "certificate-gone",
+	return Verdict{
+		State: Abandoned, onlyIfIdle: true, Reason: "certificate-gone",
 		Message:  fmt.Sprintf("It was issued for %s, but no Certificate renews it now.", named(o, "Certificate", name)),
 		Evidence: "No Certificate in its namespace has it as spec.secretName, and nothing uses it.",
-	})
-}
-
-// ifIdle returns the verdict as [Abandoned] if nothing uses the object.
-func (j *Judge) ifIdle(o *graph.Object, verdict Verdict) Verdict {
-	switch j.view.Idle(o) {
-	case graph.Yes:
-		verdict.State = Abandoned
-		return verdict
-	case graph.No:
-		return Verdict{}
-	default:
-		return Verdict{State: Unknown}
 	}
 }

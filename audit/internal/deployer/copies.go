@@ -23,7 +23,7 @@ func (j *Judge) copied(o *graph.Object, listed func(original *graph.Object) bool
 // copiedLabel says whether a deployer's label may have come from something in its inventory: by replication, or from
 // an operator that made the object for a listed custom resource.
 func (j *Judge) copiedLabel(o *graph.Object, inventory *graph.Inventory) graph.Answer {
-	listed := func(other *graph.Object) bool { return inventory.Objects[keyOf(other)] }
+	listed := func(other *graph.Object) bool { return inventory.Entry(other).Wanted() }
 	if j.copied(o, listed) {
 		return graph.Yes
 	}

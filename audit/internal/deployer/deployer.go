@@ -36,6 +36,8 @@ type Verdict struct {
 	// Record is the deployer's own object, if it has one here.
 	Record *graph.Object
 	Notice report.Notice
+	// onlyIfIdle is set where the marks are too weak to call an object [Abandoned] that something uses.
+	onlyIfIdle bool
 }
 
 // Judge answers for one round of questions, and reads each deployer's records once.
@@ -44,6 +46,8 @@ type Judge struct {
 
 	releases    *releases
 	argo        *argo
+	listed      *inventories
+	clusters    map[graph.Token]graph.Answer
 	applySets   map[string]bool
 	issued      map[graph.Key]bool
 	kappRecords *kappRecords
@@ -54,8 +58,34 @@ type Judge struct {
 // NewJudge returns a judge for the view.
 func NewJudge(view *graph.View) *Judge { return &Judge{view: view} }
 
-// Verdict weighs every deployer's marks on the object.
+// Verdict weighs the object's marks, and asks every other deployer before it calls the object [Abandoned].
 func (j *Judge) Verdict(o *graph.Object) Verdict {
+	verdict := j.byMarks(o)
+	if verdict.State == Unmarked || verdict.State == Wanted {
+		return verdict
+	}
+	switch listed := j.listedByAny(o); {
+	case listed == graph.Yes:
+		return Verdict{State: Wanted}
+	case verdict.State != Abandoned:
+		return verdict
+	case listed == graph.Unknown:
+		return Verdict{State: Unknown}
+	case !verdict.onlyIfIdle:
+		return verdict
+	}
+	switch j.view.Idle(o) {
+	case graph.Yes:
+		return verdict
+	case graph.No:
+		return Verdict{}
+	default:
+		return Verdict{State: Unknown}
+	}
+}
+
+// byMarks asks the deployers that have marked the object.
+func (j *Judge) byMarks(o *graph.Object) Verdict {
 	var strongest Verdict
 	for _, judge := range [...]func(*graph.Object) Verdict{j.helm, j.argoCD, j.flux, j.applySet, j.kapp, j.olm, j.certificate, j.statefulSet} {
 		if verdict := judge(o); verdict.State > strongest.State {

@@ -25,7 +25,7 @@ func (j *Judge) flux(o *graph.Object) Verdict {
 	switch {
 	case inventory == nil:
 		return Verdict{State: Unknown}
-	case inventory.Objects[keyOf(o)] || !inventory.Settled:
+	case inventory.Entry(o).Wanted() || !inventory.Settled:
 		return Verdict{State: Wanted}
 	case inventory.Remote:
 		return fluxElsewhere()

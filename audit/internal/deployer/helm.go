@@ -110,9 +110,6 @@ func (j *Judge) InRelease(o *graph.Object) graph.Answer {
 	return graph.No
 }
 
-// Lists reports whether a live Helm release is known to list the object. Unlike [Judge.InRelease] it confirms nothing.
-func (j *Judge) Lists(o *graph.Object) bool { return j.helmReleases().lists(o) }
-
 // Notices names the Helm records that could not be read.
 func (j *Judge) Notices() []report.Notice { return j.helmReleases().notices }
 

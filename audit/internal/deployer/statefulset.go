@@ -30,9 +30,9 @@ func (j *Judge) statefulSet(o *graph.Object) Verdict {
 	if len(o.Labels) == 0 { // The controller gives every claim its set's selector labels.
 		return Verdict{}
 	}
-	return j.ifIdle(o, Verdict{
-		Reason:   "statefulset-gone",
+	return Verdict{
+		State: Abandoned, onlyIfIdle: true, Reason: "statefulset-gone",
 		Message:  "It is named and labelled like a StatefulSet's claim, but no StatefulSet would use it.",
 		Evidence: fmt.Sprintf("No set in its namespace has a claim template that gives %q, and nothing mounts it.", claimName.FindStringSubmatch(o.Name)[1]+"-<ordinal>"),
-	})
+	}
 }

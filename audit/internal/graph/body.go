@@ -115,38 +115,8 @@ type Content struct {
 	Values Pairs
 	// Release is set on a Helm record that is not superseded.
 	Release *Release
-}
-
-// Key names an object in a deployer's inventory. It has no group, as kinds move between groups.
-type Key struct{ Kind, Namespace, Name string }
-
-// Release is one revision of a Helm release.
-type Release struct {
-	Namespace string
-	// Objects and Hooks have an empty namespace where the manifest gives none.
-	Objects map[Key]bool
-	Hooks   map[Key]bool
-	// Fault says why the record could not be read. Nothing else is set then.
-	Fault string
-}
-
-// Inventory is the detail of an Argo CD Application or a Flux Kustomization.
-type Inventory struct {
-	isDetail
-	// Objects maps what it lists to whether its source still wants it.
-	Objects map[Key]bool
-	// Settled is set when the list is current, so that absence from it means something.
-	Settled bool
-	// Remote is set when it deploys to another cluster.
-	Remote bool
-	// Keeps is set when it asks that nothing of its own be pruned.
-	Keeps bool
-}
-
-// Issued is the detail of a cert-manager Certificate.
-type Issued struct {
-	isDetail
-	Secret string
+	// ArgoCluster is set on a Secret that tells Argo CD of a cluster.
+	ArgoCluster *ArgoCluster
 }
 
 // Storage is the detail of a claim or a volume.

@@ -24,10 +24,14 @@ const (
 	ArgoLabelKeyEntry  = "application.instanceLabelKey"
 	ArgoInstallEntry   = "installationID"
 	ArgoMethodEntry    = "application.resourceTrackingMethod"
+	ArgoInClusterEntry = "cluster.inClusterEnabled"
 	// KappSpecEntry is read only where the label KappRecord is set.
 	KappSpecEntry = "spec"
 	KappRecord    = "kapp.k14s.io/is-app"
 )
+
+// ArgoEntries lists those that are Argo CD's settings.
+var ArgoEntries = []string{ArgoLabelKeyEntry, ArgoInstallEntry, ArgoMethodEntry, ArgoInClusterEntry}
 
 // The finalizers that the garbage collector itself acts on.
 const (
@@ -46,4 +50,12 @@ const (
 // IsHelmRecord reports whether the object stores a revision of a Helm release.
 func (o *Object) IsHelmRecord() bool {
 	return o.Is(Secret, ConfigMap) && o.Labels.Get("owner") == "helm" && o.Labels.Has("name")
+}
+
+// ArgoSecretType is the label by which Argo CD finds its Secrets.
+const ArgoSecretType = "argocd.argoproj.io/secret-type" //nolint:gosec // A label's key.
+
+// IsArgoCluster reports whether the object tells Argo CD of a cluster.
+func (o *Object) IsArgoCluster() bool {
+	return o.Is(Secret) && o.Labels.Get(ArgoSecretType) == "cluster"
 }

@@ -42,6 +42,7 @@ type Traits struct {
 	Mentions []Token
 	// Generated is set when the server made the name from a prefix.
 	Generated bool
+	Applier   Applier
 }
 
 // Deletion describes a deletion in progress.

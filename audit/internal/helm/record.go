@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"regexp"
 
 	"go.yaml.in/yaml/v3"
@@ -35,6 +36,7 @@ func Read(encoded []byte) (*graph.Release, error) {
 	var stored struct {
 		Name, Namespace, Manifest string
 		Hooks                     []struct{ Kind, Name, Manifest string }
+		Chart                     struct{ Files []chartFile }
 	}
 	if json.Unmarshal(data, &stored) != nil || stored.Name == "" {
 		return nil, errors.New("it does not hold a release")
@@ -42,6 +44,9 @@ func Read(encoded []byte) (*graph.Release, error) {
 	release := &graph.Release{Namespace: stored.Namespace, Objects: map[graph.Key]bool{}, Hooks: map[graph.Key]bool{}}
 	if err := addManifest(release.Objects, stored.Manifest); err != nil {
 		return nil, err
+	}
+	for _, file := range stored.Chart.Files {
+		maps.Copy(release.Objects, file.objects)
 	}
 	for _, hook := range stored.Hooks {
 		release.Hooks[graph.Key{Kind: hook.Kind, Name: hook.Name}] = true

@@ -46,6 +46,31 @@ func TestReadListsWhatHelmApplied(t *testing.T) {
 	}
 }
 
+func TestReadListsTheChartsCRDs(t *testing.T) {
+	type file struct {
+		Name string `json:"name"`
+		Data []byte `json:"data"`
+	}
+	const crd = "kind: CustomResourceDefinition\n"
+	files, err := json.Marshal([]file{
+		{"crds/two.yaml", []byte("spec:\n  a: [\n\n# A comment.\n  b\n" + crd + "metadata:\n  name: a\n---\n]\n---\n" + crd + "metadata: {name: b}")},
+		{"crds/deep/c.JSON", []byte(`{"kind": "CustomResourceDefinition", "metadata": {"name": "c"}, "spec": {}}`)},
+		{"crds/README.md", []byte(crd + "metadata: {name: prose}")},
+		{"files/crds/d.yaml", []byte(crd + "metadata: {name: unapplied}")},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	release, err := Read(base64.StdEncoding.AppendEncode(nil, []byte(`{"name": "shop", "chart": {"files": `+string(files)+`}}`)))
+	want := map[graph.Key]bool{}
+	for _, name := range []string{"a", "b", "c"} {
+		want[graph.Key{Kind: "CustomResourceDefinition", Name: name}] = true
+	}
+	if err != nil || !maps.Equal(release.Objects, want) {
+		t.Errorf("got %+v, %v", release, err)
+	}
+}
+
 func FuzzRead(f *testing.F) {
 	f.Add(oddManifest)
 	f.Add("password: [hunter2")

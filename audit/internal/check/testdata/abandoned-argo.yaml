@@ -30,7 +30,7 @@ status: {resources: [{kind: Secret, namespace: default, name: source}, {kind: Ca
 apiVersion: argoproj.io/v1alpha1
 kind: Application
 metadata: {name: careful, namespace: argocd}
-spec: {destination: {server: 'https://kubernetes.default.svc', namespace: default}, syncPolicy: {syncOptions: [Delete=false]}}
+spec: {destination: {server: 'https://kubernetes.default.svc', namespace: default}, syncPolicy: {syncOptions: [Prune=confirm]}}
 status: {resources: [{kind: ConfigMap, namespace: default, name: x}]}
 --- {kind: ConfigMap, metadata: {name: spared, annotations: {argocd.argoproj.io/tracking-id: 'careful:/ConfigMap:default/spared'}}}
 ---

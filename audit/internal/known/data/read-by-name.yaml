@@ -59,7 +59,10 @@
   names: ["*unseal-key*", vault-keys, vault-init, vault-root-token]
 - reason: Argo CD's settings
   kinds: [Secret, ConfigMap]
-  names: [argocd-cm, argocd-secret, "argocd-*-cm", "argocd-*-secret"]
+  names: [argocd-cm, argocd-secret, "argocd-*-cm", "argocd-*-secret", "argocd-*-tls"]
+- reason: Argo CD's settings may take a value from any Secret with its label
+  kinds: [Secret]
+  labels: [app.kubernetes.io/part-of=argocd]
 - reason: Argo CD finds repositories and clusters by label
   labels: [argocd.argoproj.io/secret-type]
 - reason: Knative and Tekton read their settings by name

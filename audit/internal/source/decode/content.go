@@ -11,18 +11,19 @@ import (
 	"k8s.io/utils/ptr"
 
 	"auditor/audit/internal/graph"
-	"auditor/audit/internal/helm"
 )
 
 func configMap(r *record, m *corev1.ConfigMap) {
 	values := map[string]string{}
 	for key, value := range m.Data {
-		if key == graph.ArgoLabelKeyEntry || key == graph.ArgoInstallEntry || key == graph.ArgoMethodEntry ||
-			strings.HasPrefix(key, graph.SpringLeaderPrefix) || key == graph.KappSpecEntry && r.object.Labels.Has(graph.KappRecord) {
+		if r.deployerEntry(key) || strings.HasPrefix(key, graph.SpringLeaderPrefix) {
 			values[key] = value
 		}
 	}
-	r.detail = &graph.Content{Entries: len(m.Data) + len(m.BinaryData), Values: graph.PairsOf(values), Release: r.release([]byte(m.Data["release"]))}
+	r.detail = &graph.Content{
+		Entries: len(m.Data) + len(m.BinaryData), Values: graph.PairsOf(values),
+		Release: r.release(func() []byte { return []byte(m.Data["release"]) }),
+	}
 }
 
 // tolerantSecret reads JSON whose values are not base64, as in a dump that was redacted. Protobuf fills the inner Data.
@@ -33,26 +34,10 @@ type tolerantSecret struct {
 }
 
 func secret(r *record, s *tolerantSecret) {
-	record := s.Data["release"]
-	if r.object.IsHelmRecord() && record == nil {
-		var plain string
-		if json.Unmarshal(s.Encoded["release"], &record) != nil && json.Unmarshal(s.Plain["release"], &plain) == nil {
-			record = []byte(plain)
-		}
+	r.detail = &graph.Content{
+		Entries: len(s.Data) + len(s.Encoded) + len(s.Plain), Type: r.shared.text(string(s.Type)),
+		Release: r.release(func() []byte { return s.value("release") }), ArgoCluster: r.argoCluster(s),
 	}
-	r.detail = &graph.Content{Entries: len(s.Data) + len(s.Encoded) + len(s.Plain), Type: r.shared.text(string(s.Type)), Release: r.release(record)}
-}
-
-// release reads a Helm record. Superseded ones, which are most, decide nothing.
-func (r *record) release(encoded []byte) *graph.Release {
-	if !r.object.IsHelmRecord() || r.object.Labels.Get("status") == "superseded" {
-		return nil
-	}
-	release, err := helm.Read(encoded)
-	if err != nil {
-		return &graph.Release{Fault: err.Error()}
-	}
-	return release
 }
 
 func endpoints(r *record, e *corev1.Endpoints) { //nolint:staticcheck // Deprecated, but still served, and used for locks.

@@ -2,7 +2,6 @@ package decode
 
 import (
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/version"
@@ -100,89 +99,4 @@ func apiService(r *record, a *apiServiceFields) {
 		health.Problems = []graph.Problem{problem}
 	}
 	r.detail = health
-}
-
-type applicationFields struct {
-	Operation *struct{}
-	Spec      struct {
-		Destination struct{ Server, Name string }
-		SyncPolicy  struct{ SyncOptions []string }
-	}
-	Status struct {
-		Resources []struct {
-			Kind, Namespace, Name string
-			RequiresPruning       bool
-		}
-		Conditions []struct{ Type string }
-		Sync       struct{ Status string }
-	}
-}
-
-func application(r *record, a *applicationFields) {
-	to := a.Spec.Destination
-	inventory := &graph.Inventory{
-		Objects: map[graph.Key]bool{},
-		Settled: a.Operation == nil && a.Status.Sync.Status != "Unknown" && (len(a.Status.Resources) > 0 || a.Status.Sync.Status != ""),
-		Remote:  !strings.HasPrefix(to.Server, "https://kubernetes.default.svc") && to.Name != "in-cluster",
-		Keeps:   slices.ContainsFunc(a.Spec.SyncPolicy.SyncOptions, keepsResources),
-	}
-	for _, condition := range a.Status.Conditions {
-		inventory.Settled = inventory.Settled && condition.Type != "ComparisonError"
-	}
-	for _, resource := range a.Status.Resources {
-		key := graph.Key{Kind: resource.Kind, Namespace: resource.Namespace, Name: resource.Name}
-		inventory.Objects[key] = inventory.Objects[key] || !resource.RequiresPruning
-	}
-	r.detail = inventory
-}
-
-func keepsResources(syncOption string) bool {
-	return slices.Contains([]string{"Prune=false", "Prune=confirm", "Delete=false", "Delete=confirm"}, syncOption)
-}
-
-type kustomizationFields struct {
-	Metadata struct{ Generation int64 }
-	Spec     struct {
-		Suspend    bool
-		KubeConfig *struct{}
-	}
-	Status struct {
-		ObservedGeneration *int64
-		Conditions         conditions
-		Inventory          *struct{ Entries []struct{ ID string } }
-	}
-}
-
-func kustomization(r *record, k *kustomizationFields) {
-	_, ready := k.Status.Conditions.is("Ready", "True")
-	current := k.Status.ObservedGeneration == nil || *k.Status.ObservedGeneration >= k.Metadata.Generation
-	inventory := &graph.Inventory{
-		Objects: map[graph.Key]bool{},
-		Settled: ready && current && !k.Spec.Suspend && k.Status.Inventory != nil,
-		Remote:  k.Spec.KubeConfig != nil,
-	}
-	if k.Status.Inventory != nil {
-		for _, entry := range k.Status.Inventory.Entries {
-			key, parsed := fluxEntry(entry.ID)
-			inventory.Objects[key] = true
-			inventory.Settled = inventory.Settled && parsed
-		}
-	}
-	r.detail = inventory
-}
-
-// fluxEntry parses "<namespace>_<name>_<group>_<kind>", in which a colon of the name is written as two underscores.
-func fluxEntry(id string) (graph.Key, bool) {
-	parts := strings.Split(id, "_")
-	if len(parts) < 4 {
-		return graph.Key{}, false
-	}
-	name := strings.Join(parts[1:len(parts)-2], "_")
-	return graph.Key{Kind: parts[len(parts)-1], Namespace: parts[0], Name: strings.ReplaceAll(name, "__", ":")}, true
-}
-
-type certificateFields struct{ Spec struct{ SecretName string } }
-
-func certificate(r *record, c *certificateFields) {
-	r.detail = &graph.Issued{Secret: c.Spec.SecretName}
 }

@@ -52,6 +52,7 @@ func (d *Decoder) protobuf(r *graph.Resource, reader typedKind, data []byte) (*g
 		}
 	}
 	d.begin(r, metaOf(object))
+	d.traits.Applier = applierOnWire(data)
 	if reader.reduce != nil {
 		reader.reduce(&d.record, object)
 	}

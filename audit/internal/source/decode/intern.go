@@ -100,10 +100,11 @@ type traitsKey struct {
 	owners              *graph.OwnerRef
 	mentions            *graph.Token
 	generated           bool
+	applier             graph.Applier
 }
 
 func keyOf(t *graph.Traits) traitsKey {
-	return traitsKey{address(t.Labels), address(t.Annotations), address(t.Owners), address(t.Mentions), t.Generated}
+	return traitsKey{address(t.Labels), address(t.Annotations), address(t.Owners), address(t.Mentions), t.Generated, t.Applier}
 }
 
 func address[T any](list []T) *T {

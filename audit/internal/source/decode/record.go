@@ -77,7 +77,7 @@ func (r *record) mentionValue(value any) {
 func (d *Decoder) begin(resource *graph.Resource, meta *metav1.ObjectMeta) {
 	d.traits = graph.Traits{
 		Labels: d.shared.pairs(meta.Labels), Owners: d.shared.owners(meta.OwnerReferences),
-		Finalizers: meta.Finalizers, Generated: meta.GenerateName != "",
+		Finalizers: meta.Finalizers, Generated: meta.GenerateName != "", Applier: applierOf(meta.ManagedFields),
 	}
 	o := &graph.Object{Resource: resource, Traits: &d.traits}
 	// One new string for all three: the originals would each keep a page of short-lived neighbours from being freed.
