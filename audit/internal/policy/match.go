@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"auditor/audit/internal/kinds"
+	"auditor/internal/glob"
 	"auditor/report"
 )
 
@@ -115,7 +116,7 @@ func (m *Matcher) Accept(gap report.Gap) *GapRule {
 
 func coversResource(entry, resource string) bool {
 	entry = strings.ToLower(entry)
-	if globMatches(entry, resource) {
+	if glob.Match(entry, resource) {
 		return true
 	}
 	if kind, ok := kinds.Find(entry); ok {
@@ -141,9 +142,19 @@ func (f *filter) matches(s Subject) bool {
 }
 
 func namesKind(entry string, kind kinds.Kind) bool {
-	if !isGlob(entry) {
+	if !glob.HasWildcard(entry) {
 		return kind.Answers(entry)
 	}
 	entry = strings.ToLower(entry)
-	return globMatches(entry, kind.Resource()) || globMatches(entry, strings.ToLower(kind.Kind))
+	return glob.Match(entry, kind.Resource()) || glob.Match(entry, strings.ToLower(kind.Kind))
+}
+
+// admits reports whether a rule's list is unset or has an entry that matches.
+func admits(entries []string, matches func(entry string) bool) bool {
+	return len(entries) == 0 || slices.ContainsFunc(entries, matches)
+}
+
+// admitsName is admits for globs. Not even "*" matches the absent namespace of a cluster-scoped object.
+func admitsName(patterns []string, name string) bool {
+	return admits(patterns, func(pattern string) bool { return name != "" && glob.Match(pattern, name) })
 }

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"auditor/audit/internal/kinds"
+	"auditor/internal/glob"
 	"auditor/internal/spelling"
 )
 
@@ -92,7 +93,7 @@ func (r PruneRule) explicit() *RuleError {
 		return fault("", "", "a prune rule must name both checks and kinds")
 	}
 	for _, name := range r.Kinds {
-		if isGlob(name) {
+		if glob.HasWildcard(name) {
 			return fault("kinds", name, "a prune rule must name each kind, and %q is a pattern", name)
 		}
 		if kind, ok := kinds.Find(name); ok && slices.Contains(neverPruned, kind.Kind) {
@@ -116,7 +117,7 @@ func validGlobs(field string, patterns []string) *RuleError {
 		if strings.TrimSpace(pattern) == "" {
 			return fault(field, pattern, "%s has an empty entry", field)
 		}
-		if _, err := glob(pattern, ""); err != nil {
+		if !glob.Valid(pattern) {
 			return fault(field, pattern, "%q in %s is not a valid glob: check its brackets and backslashes", pattern, field)
 		}
 		if strings.ContainsAny(pattern, "“”‘’") {

@@ -4,11 +4,11 @@ package route
 import (
 	"errors"
 	"fmt"
-	"path"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/labels"
 
+	"auditor/internal/glob"
 	"auditor/report"
 )
 
@@ -16,7 +16,7 @@ import (
 // A namespace belongs to the route if it matches any of Namespaces, or Selector.
 type Route struct {
 	Channel string
-	// Namespaces holds globs, as in [path.Match].
+	// Namespaces holds globs, as an allow rule does.
 	Namespaces []string
 	// Selector is matched against a namespace's labels. It may be nil.
 	Selector labels.Selector
@@ -54,9 +54,9 @@ func (r Route) validate() error {
 	if len(r.Namespaces) == 0 && r.Selector == nil {
 		return errors.New("needs namespaces or a selector")
 	}
-	for _, glob := range r.Namespaces {
-		if _, err := path.Match(glob, ""); err != nil {
-			return fmt.Errorf("namespace %q: %w", glob, err)
+	for _, pattern := range r.Namespaces {
+		if !glob.Valid(pattern) {
+			return fmt.Errorf("namespace %q is not a valid glob", pattern)
 		}
 	}
 	return nil
@@ -68,11 +68,8 @@ func (r Route) Matches(namespace string, namespaceLabels map[string]string) bool
 	if namespace == "" {
 		return false
 	}
-	for _, glob := range r.Namespaces {
-		// A malformed glob matches nothing, and Validate reports it.
-		if ok, _ := path.Match(glob, namespace); ok {
-			return true
-		}
+	if slices.ContainsFunc(r.Namespaces, func(pattern string) bool { return glob.Match(pattern, namespace) }) {
+		return true
 	}
 	return r.Selector != nil && namespaceLabels != nil && r.Selector.Matches(labels.Set(namespaceLabels))
 }

@@ -28,6 +28,8 @@ func TestMatches(t *testing.T) {
 		"label alone":     {both, "cart", labels.Set{"team": "a"}, true},
 		"neither":         {both, "workshop-eu", labels.Set{"team": "b"}, false},
 		"cluster scope":   {route.Route{Namespaces: []string{"*"}}, "", nil, false},
+		"outside [!k]":    {route.Route{Namespaces: []string{"[!k]*"}}, "shop", nil, true},
+		"inside [!k]":     {route.Route{Namespaces: []string{"[!k]*"}}, "kube-system", nil, false},
 		"negation":        {route.Route{Selector: notB}, "cart", labels.Set{}, true},
 		"unknown labels":  {route.Route{Selector: notB}, "cart", nil, false},
 		"nothing to test": {route.Route{}, "cart", labels.Set{}, false},
