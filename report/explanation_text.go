@@ -3,8 +3,8 @@ package report
 import (
 	"io"
 
+	"auditor/internal/words"
 	"auditor/report/internal/printer"
-	"auditor/report/internal/words"
 )
 
 // longestList is the most entries that the text of an explanation shows in one list or tree.
@@ -91,7 +91,7 @@ func (v textView) forecast(f *Forecast, hasGaps bool) {
 	v.effects(printer.Red, "Breaks", f.Breaks)
 	v.effects(printer.Red, "Loses its data", f.DataLoss)
 	if races := countRaces(f.Deleted, f.Survives, f.Blocked, f.Breaks, f.DataLoss); races > 0 {
-		v.Text(indentBy(0), printer.Yellow.Of("The collector's timing decides "+words.Count(races, "outcome", "outcomes")+
+		v.Text(indentBy(0), printer.Yellow.Of("The collector's timing decides "+words.Count(races, "outcome")+
 			". Each [race] is listed under the likeliest."))
 	}
 	if hasGaps {

@@ -5,8 +5,8 @@ import (
 	"io"
 
 	"auditor/internal/termtext"
+	"auditor/internal/words"
 	"auditor/report/internal/page"
-	"auditor/report/internal/words"
 )
 
 func writeHTML(w io.Writer, r *Report) error {

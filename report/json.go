@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 
+	"auditor/internal/termtext"
 	"auditor/report/internal/jsonyaml"
 )
 
@@ -62,7 +63,7 @@ func writeJSON[T Report | Explanation](w io.Writer, document *T) error {
 	if err := encoder.Encode(document); err != nil {
 		return err
 	}
-	_, err := w.Write(jsonyaml.EscapeHidden(encoded.Bytes()))
+	_, err := w.Write(termtext.EscapeJSON(encoded.Bytes()))
 	return err
 }
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"auditor/report/internal/words"
+	"auditor/internal/words"
 )
 
 // overview is what the table and the page both say first, so that they cannot disagree.
@@ -43,8 +43,8 @@ func worstFirst(findings []Finding) []*Finding {
 
 // verdict is the report in a sentence. It says "No findings" only of a run that saw everything.
 func (o overview) verdict(r *Report) string {
-	attention := words.Count(len(o.open), "finding needs", "findings need") + " attention"
-	switch gaps := words.Count(len(r.Gaps), "gap", "gaps"); {
+	attention := words.Count(len(o.open), "finding") + words.Agree(len(o.open), " needs", " need") + " attention"
+	switch gaps := words.Count(len(r.Gaps), "gap"); {
 	case len(r.Gaps) > 0 && len(o.open) > 0:
 		return attention + ", and " + gaps + " may hide more"
 	case len(r.Gaps) > 0:
@@ -52,7 +52,7 @@ func (o overview) verdict(r *Report) string {
 	case len(o.open) > 0:
 		return attention
 	case len(r.Unverified) > 0:
-		return words.Count(len(r.Unverified), "earlier finding", "earlier findings") + " could not be verified"
+		return words.Count(len(r.Unverified), "earlier finding") + " could not be verified"
 	case len(o.allowed) > 0:
 		return "No findings beyond those allowed"
 	}

@@ -5,8 +5,8 @@ import (
 	"io"
 	"strings"
 
+	"auditor/internal/words"
 	"auditor/report/internal/printer"
-	"auditor/report/internal/words"
 )
 
 // textView writes the parts of the formats that are read on a terminal.
@@ -64,7 +64,7 @@ func (v textView) summary(r *Report, o overview) {
 	fact := func(label, text string) {
 		v.Text(printer.Dim.Of(fmt.Sprintf("  %-12s", label)), printer.Plain.Of(text))
 	}
-	audited := words.Count(r.Run.Objects, "object", "objects") + ", " + words.Count(len(r.Run.Checks), "check", "checks")
+	audited := words.Count(r.Run.Objects, "object") + ", " + words.Count(len(r.Run.Checks), "check")
 	if !r.Run.StartedAt.IsZero() {
 		audited += ", at " + words.Minute(r.Run.StartedAt)
 	}
@@ -76,7 +76,7 @@ func (v textView) summary(r *Report, o overview) {
 	fact("Namespaces", strings.Join(r.Run.Namespaces, ", "))
 	if len(o.open) > 0 {
 		fact("Findings", fmt.Sprintf("%s, %s, %s info",
-			words.Count(o.Errors, "error", "errors"), words.Count(o.Warnings, "warning", "warnings"), words.Number(o.Infos)))
+			words.Count(o.Errors, "error"), words.Count(o.Warnings, "warning"), words.Number(o.Infos)))
 	}
 	if v.compared {
 		fact("Changes", fmt.Sprintf("%s new, %s standing, %s resolved",
@@ -104,7 +104,7 @@ func (v textView) gaps(gaps []Gap, limit int) {
 	if len(gaps) == 0 {
 		return
 	}
-	v.Heading(printer.Red.Of("COULD NOT BE CHECKED: " + words.Count(len(gaps), "gap", "gaps")))
+	v.Heading(printer.Red.Of("COULD NOT BE CHECKED: " + words.Count(len(gaps), "gap")))
 	for _, gap := range unacceptedFirst(gaps)[:min(limit, len(gaps))] {
 		label, subject := printer.Red.Of("gap  "), gap.subject()
 		if gap.Accepted {

@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"auditor/internal/termtext"
+	"auditor/internal/words"
 	"auditor/report/internal/printer"
-	"auditor/report/internal/words"
 )
 
 // groupByCheck splits findings that are worst first, so that the check with the worst finding leads.

@@ -1,3 +1,4 @@
+// Package jsonyaml rewrites encoded JSON as YAML that is safe to print on a terminal.
 package jsonyaml
 
 import (

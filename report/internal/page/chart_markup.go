@@ -6,11 +6,11 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
-	"auditor/report/internal/words"
+	"auditor/internal/words"
 )
 
 func counts(point Point) string {
-	return fmt.Sprintf("%s, %s, %s info", words.Count(point.Errors, "error", "errors"), words.Count(point.Warnings, "warning", "warnings"), words.Number(point.Infos))
+	return fmt.Sprintf("%s, %s, %s info", words.Count(point.Errors, "error"), words.Count(point.Warnings, "warning"), words.Number(point.Infos))
 }
 
 func rect(class, x, width string, vertical ...g.Node) g.Node {
@@ -61,7 +61,7 @@ func trend(chart *TrendChart) g.Node {
 
 func column(c Column) g.Node {
 	return g.El("g",
-		h.TitleEl(text(fmt.Sprintf("%s: %s, %s", words.Minute(c.At), counts(c.Point), words.Count(c.Gaps, "gap", "gaps")))),
+		h.TitleEl(text(fmt.Sprintf("%s: %s, %s", words.Minute(c.At), counts(c.Point), words.Count(c.Gaps, "gap")))),
 		g.If(c.Gaps > 0, rect("gap", c.X, c.Width, h.Height("100%"))),
 		g.Map(c.Segments, func(s Segment) g.Node { return rect(s.Severity, c.X, c.Width, g.Attr("y", s.Start), h.Height(s.Size)) }),
 	)

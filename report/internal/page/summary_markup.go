@@ -8,7 +8,7 @@ import (
 	h "maragu.dev/gomponents/html"
 
 	"auditor/internal/termtext"
-	"auditor/report/internal/words"
+	"auditor/internal/words"
 )
 
 func number(n int) g.Node { return text(words.Number(n)) }
@@ -30,7 +30,7 @@ func spaced(nodes ...g.Node) g.Node {
 }
 
 func (p *Page) header() g.Node {
-	audited := fmt.Sprintf("%s audited by %s", words.Count(p.Run.Objects, "object", "objects"), words.Count(len(p.Run.Checks), "check", "checks"))
+	audited := fmt.Sprintf("%s audited by %s", words.Count(p.Run.Objects, "object"), words.Count(len(p.Run.Checks), "check"))
 	if minute := words.Minute(p.Run.StartedAt); minute != "" {
 		audited += " at " + minute
 	}
@@ -48,7 +48,7 @@ func (p *Page) header() g.Node {
 		h.P(h.Class("shortcuts"), spaced(
 			g.If(p.HasFindings(), link("#findings", "Search the findings")),
 			g.If(p.PruneTally != "", link("#prune", "Prune: "+p.PruneTally)),
-			g.If(len(p.Notices) > 0, link("#notices", words.Count(len(p.Notices), "notice", "notices"))),
+			g.If(len(p.Notices) > 0, link("#notices", words.Count(len(p.Notices), "notice"))),
 		)),
 	)
 }
@@ -86,7 +86,7 @@ func folded(noun string, rows []g.Node) g.Node {
 	at := min(len(rows), foldAfter)
 	return g.Group{
 		h.Ul(h.Class("rows"), g.Group(rows[:at])),
-		g.If(at < len(rows), h.Details(h.Summary(text(words.Count(len(rows)-at, "more "+noun, "more "+noun+"s"))), h.Ul(h.Class("rows"), g.Group(rows[at:])))),
+		g.If(at < len(rows), h.Details(h.Summary(text(words.Count(len(rows)-at, "more "+noun))), h.Ul(h.Class("rows"), g.Group(rows[at:])))),
 	}
 }
 
@@ -97,7 +97,7 @@ func (p *Page) gaps() g.Node {
 			return h.Li(spaced(h.Strong(text(gap.Subject)), g.If(gap.Accepted, tag("accepted"))), h.P(text(gap.Cause)))
 		})),
 		g.If(len(p.Unverified) > 0, h.P(h.Class("more"),
-			link(filterLink("status", "unverified"), words.Count(len(p.Unverified), "earlier finding", "earlier findings")),
+			link(filterLink("status", "unverified"), words.Count(len(p.Unverified), "earlier finding")),
 			text(" could be neither confirmed nor resolved."),
 		)),
 	))

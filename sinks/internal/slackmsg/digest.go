@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"auditor/internal/words"
 	"auditor/report"
 )
 
@@ -113,7 +114,7 @@ func (f *fleet) silence() string {
 	if f.size == 0 {
 		return "no cluster has reported"
 	}
-	return number(len(f.silent)) + " of " + count(f.size, "cluster") + " did not report"
+	return words.Number(len(f.silent)) + " of " + words.Count(f.size, "cluster") + " did not report"
 }
 
 func digestSummary(digest *report.Digest, f *fleet) string {
@@ -121,8 +122,8 @@ func digestSummary(digest *report.Digest, f *fleet) string {
 	if digest.Alarm() {
 		summary = append(summary, "ALARM, "+f.silence())
 	}
-	summary.add(len(f.failed), count(len(f.failed), "cluster")+" failing")
-	summary.add(f.open.Gaps, "incomplete ("+count(f.open.Gaps, "gap")+")")
+	summary.add(len(f.failed), words.Count(len(f.failed), "cluster")+" failing")
+	summary.add(f.open.Gaps, "incomplete ("+words.Count(f.open.Gaps, "gap")+")")
 	if len(f.silent) < f.size {
 		summary = append(summary, movement(digest))
 	}
@@ -130,11 +131,11 @@ func digestSummary(digest *report.Digest, f *fleet) string {
 }
 
 func movement(digest *report.Digest) string {
-	return fmt.Sprintf("%s new, %s resolved, %s pruned", number(digest.New.Total), number(digest.Resolved.Total), number(digest.Pruned.Total))
+	return fmt.Sprintf("%s new, %s resolved, %s pruned", words.Number(digest.New.Total), words.Number(digest.Resolved.Total), words.Number(digest.Pruned.Total))
 }
 
 func overview(digest *report.Digest, f *fleet) string {
-	lines := []string{fmt.Sprintf("*%s to %s*: %s in %s", day(digest.From), day(digest.To), count(f.runs, "run"), count(f.size, "cluster"))}
+	lines := []string{fmt.Sprintf("*%s to %s*: %s in %s", day(digest.From), day(digest.To), words.Count(f.runs, "run"), words.Count(f.size, "cluster"))}
 	// With nobody reporting, a row of zeros would read as a clean week.
 	if len(f.silent) == f.size {
 		return lines[0]
@@ -162,7 +163,7 @@ func trend(points []report.Point) string {
 	for i, total := range totals {
 		line[i] = bars[max(total, 0)*(len(bars)-1)/peak]
 	}
-	return fmt.Sprintf("Trend since %s: %s %s %s", day(points[0].At), number(totals[0]), string(line), number(totals[len(totals)-1]))
+	return fmt.Sprintf("Trend since %s: %s %s %s", day(points[0].At), words.Number(totals[0]), string(line), words.Number(totals[len(totals)-1]))
 }
 
 // prefix names the cluster where there is more than one.
@@ -193,5 +194,5 @@ func (f *fleet) describeNamespace(n report.NamespaceCount) string {
 	if n.Namespace != "" {
 		name = code(n.Namespace, 70)
 	}
-	return "• " + f.prefix(n.Cluster) + name + ": " + count(n.Findings, "finding")
+	return "• " + f.prefix(n.Cluster) + name + ": " + words.Count(n.Findings, "finding")
 }

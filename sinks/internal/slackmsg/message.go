@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/slack-go/slack"
+
+	"auditor/internal/words"
 )
 
 // The limits are in bytes, which is never fewer than Slack's characters.
@@ -46,7 +48,7 @@ func list[T any](heading string, items []T, limit int, describe func(T) string) 
 func (s *section) String() string {
 	parts := s.items
 	if hidden := s.total - len(s.items); hidden > 0 {
-		parts = append(parts[:len(parts):len(parts)], fmt.Sprintf("… and %s more", number(hidden)))
+		parts = append(parts[:len(parts):len(parts)], fmt.Sprintf("… and %s more", words.Number(hidden)))
 	}
 	switch {
 	case len(parts) == 0:
@@ -67,7 +69,7 @@ func (d *draft) say(text string) { d.sections = append(d.sections, section{headi
 // add leaves out an empty list, and puts the count in the heading of any other.
 func (d *draft) add(s section) {
 	if s.total > 0 {
-		s.heading = fmt.Sprintf("*%s (%s)*", s.heading, number(s.total))
+		s.heading = fmt.Sprintf("*%s (%s)*", s.heading, words.Number(s.total))
 		d.sections = append(d.sections, s)
 	}
 }

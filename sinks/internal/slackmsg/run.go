@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"auditor/internal/words"
 	"auditor/report"
 )
 
@@ -52,14 +53,14 @@ func runSummary(run Run, gaps int, pruning actions) string {
 	if run.Failure != "" {
 		summary = append(summary, "the run failed")
 	}
-	summary.add(gaps, "incomplete ("+count(gaps, "gap")+")")
-	summary.add(len(pruning.failed), count(len(pruning.failed), "failed deletion"))
-	summary.add(len(run.Changes.New), count(len(run.Changes.New), "new finding"))
-	summary.add(len(pruning.due), number(len(pruning.due))+" due for deletion")
-	summary.add(len(pruning.deleted), number(len(pruning.deleted))+" deleted")
-	summary.add(len(pruning.other), number(len(pruning.other))+" not deleted")
-	summary.add(len(run.Changes.Resolved), number(len(run.Changes.Resolved))+" resolved")
-	summary.add(len(run.Changes.ClosedGaps), count(len(run.Changes.ClosedGaps), "gap")+" closed")
+	summary.add(gaps, "incomplete ("+words.Count(gaps, "gap")+")")
+	summary.add(len(pruning.failed), words.Count(len(pruning.failed), "failed deletion"))
+	summary.add(len(run.Changes.New), words.Count(len(run.Changes.New), "new finding"))
+	summary.add(len(pruning.due), words.Number(len(pruning.due))+" due for deletion")
+	summary.add(len(pruning.deleted), words.Number(len(pruning.deleted))+" deleted")
+	summary.add(len(pruning.other), words.Number(len(pruning.other))+" not deleted")
+	summary.add(len(run.Changes.Resolved), words.Number(len(run.Changes.Resolved))+" resolved")
+	summary.add(len(run.Changes.ClosedGaps), words.Count(len(run.Changes.ClosedGaps), "gap")+" closed")
 	return summary.String()
 }
 
@@ -70,10 +71,10 @@ func standing(r *report.Report, incomplete bool) string {
 	}
 	line += severityCounts(r.Point()) + "."
 	if len(r.Unverified) > 0 {
-		line += " " + count(len(r.Unverified), "earlier finding") + " could not be checked."
+		line += " " + words.Count(len(r.Unverified), "earlier finding") + " could not be checked."
 	}
 	if accepted := len(r.Gaps) - r.Point().Gaps; accepted > 0 {
-		line += " " + count(accepted, "accepted gap") + "."
+		line += " " + words.Count(accepted, "accepted gap") + "."
 	}
 	return line
 }

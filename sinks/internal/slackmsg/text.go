@@ -2,11 +2,11 @@ package slackmsg
 
 import (
 	"regexp"
-	"strconv"
 	"strings"
 	"time"
 	"unicode"
 
+	"auditor/internal/words"
 	"auditor/report"
 )
 
@@ -75,24 +75,8 @@ func day(t time.Time) string { return t.UTC().Format("2 Jan 2006") }
 
 func moment(t time.Time) string { return t.UTC().Format("2 Jan 2006 15:04 UTC") }
 
-// number groups the digits of a count.
-func number(n int) string {
-	digits := strconv.Itoa(n)
-	for i := len(digits) - 3; i > 0; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	return digits
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return number(n) + " " + noun
-}
-
 func severityCounts(point report.Point) string {
-	return count(point.Errors, "error") + ", " + count(point.Warnings, "warning") + ", " + number(point.Infos) + " info"
+	return words.Count(point.Errors, "error") + ", " + words.Count(point.Warnings, "warning") + ", " + words.Number(point.Infos) + " info"
 }
 
 // tally joins the counts that are not zero.

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"text/tabwriter"
-	"unicode/utf16"
 
 	"auditor/internal/termtext"
 	"auditor/report"
@@ -31,17 +30,7 @@ func writeJSON[T any](out io.Writer, value T) error {
 	if err != nil {
 		return err
 	}
-	var text strings.Builder
-	for _, r := range string(data) {
-		if r == '\n' || !termtext.Hidden(r) {
-			text.WriteRune(r)
-			continue
-		}
-		for _, unit := range utf16.AppendRune(nil, r) {
-			fmt.Fprintf(&text, `\u%04x`, unit)
-		}
-	}
-	_, err = fmt.Fprintln(out, text.String())
+	_, err = fmt.Fprintf(out, "%s\n", termtext.EscapeJSON(data))
 	return err
 }
 

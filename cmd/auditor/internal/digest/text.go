@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"auditor/internal/termtext"
+	"auditor/internal/words"
 	"auditor/report"
 )
 
@@ -67,7 +68,7 @@ func (t *text) in(cluster string) string {
 
 func (t *text) heading() {
 	d := t.digest
-	subject := count(len(d.Clusters), "cluster")
+	subject := words.Count(len(d.Clusters), "cluster")
 	if len(d.Clusters) == 1 {
 		subject = d.Clusters[0].Name
 	}
@@ -92,14 +93,16 @@ func (t *text) heading() {
 	case len(d.Clusters) == 0:
 		t.line(0, "ALARM: no cluster has reported to this store. Check --store, and that the audit runs.")
 	case silent > 0:
-		t.line(0, fmt.Sprintf("ALARM: no recent run from %d of %s, so this is not the whole picture.", silent, count(len(d.Clusters), "cluster")))
+		t.line(0, fmt.Sprintf("ALARM: no recent run from %s of %s, so this is not the whole picture.",
+			words.Number(silent), words.Count(len(d.Clusters), "cluster")))
 	}
 	if runs == 0 && d.Alarm() {
 		return
 	}
-	t.line(0, fmt.Sprintf("%s: %d new, %d resolved, %d pruned.", count(runs, "run"), d.New.Total, d.Resolved.Total, d.Pruned.Total))
-	t.line(0, fmt.Sprintf("Open: %s, %s, %d info, %s.",
-		count(open.Errors, "error"), count(open.Warnings, "warning"), open.Infos, count(open.Gaps, "gap")))
+	t.line(0, fmt.Sprintf("%s: %s new, %s resolved, %s pruned.",
+		words.Count(runs, "run"), words.Number(d.New.Total), words.Number(d.Resolved.Total), words.Number(d.Pruned.Total)))
+	t.line(0, fmt.Sprintf("Open: %s, %s, %s info, %s.",
+		words.Count(open.Errors, "error"), words.Count(open.Warnings, "warning"), words.Number(open.Infos), words.Count(open.Gaps, "gap")))
 }
 
 func (t *text) clusters(title string, chosen func(*report.ClusterStatus) bool) {
@@ -188,11 +191,4 @@ func (t *text) expiring() {
 			t.line(2, fmt.Sprintf("%s%s %s %s: %s", t.in(c.Name), rule.Rule, verb, rule.Expires.UTC().Format(dateLayout), rule.Reason))
 		}
 	}
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

@@ -1,20 +1,17 @@
-// Package jsonyaml rewrites encoded JSON, as JSON or YAML that is safe to print on a terminal.
-package jsonyaml
+package termtext
 
 import (
 	"fmt"
 	"unicode/utf16"
-
-	"auditor/internal/termtext"
 )
 
-// EscapeHidden escapes the hidden characters that encoding/json leaves raw, such as DEL, C1 controls and
+// EscapeJSON escapes the hidden characters that encoding/json leaves raw, such as DEL, C1 controls and
 // bidirectional overrides. They occur only inside strings, so the document's value does not change.
-func EscapeHidden(document []byte) []byte {
+func EscapeJSON(document []byte) []byte {
 	var out []byte
 	copied := 0
 	for at, r := range string(document) {
-		if r <= '~' || !termtext.Hidden(r) {
+		if r <= '~' || !Hidden(r) {
 			continue
 		}
 		out = append(out, document[copied:at]...)

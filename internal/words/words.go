@@ -15,12 +15,15 @@ func Number(n int) string {
 	return digits
 }
 
-// Count spells a count with the singular or the plural that agrees with it.
-func Count(n int, singular, plural string) string {
+// Count spells a count with a noun that agrees with it: "1 gap", "1,200 gaps". For other plurals, use [Agree].
+func Count(n int, noun string) string { return Number(n) + " " + Agree(n, noun, noun+"s") }
+
+// Agree picks the form of a word or phrase that goes with a count.
+func Agree(n int, one, many string) string {
 	if n == 1 {
-		return "1 " + singular
+		return one
 	}
-	return Number(n) + " " + plural
+	return many
 }
 
 // Minute spells a time in UTC, and the zero time as nothing.
