@@ -18,7 +18,7 @@ import (
 	"auditor/audit/internal/check"
 	"auditor/audit/internal/memory"
 	"auditor/audit/internal/policy"
-	"auditor/audit/internal/prune"
+	"auditor/internal/storekey"
 	"auditor/report"
 )
 
@@ -111,5 +111,5 @@ func runID(started time.Time, live bool) string {
 	if live {
 		suffix = strings.ToLower(rand.Text()[:6])
 	}
-	return started.Format(prune.RunTime) + "-" + suffix
+	return storekey.RunID(started, suffix)
 }

@@ -16,16 +16,13 @@ import (
 	"auditor/report"
 )
 
-// Vault keeps backups, as bytes under slash-separated keys.
-type Vault interface {
-	Read(ctx context.Context, key string) ([]byte, error)
-	// Write must be atomic and durable.
-	Write(ctx context.Context, key string, data []byte) error
-	// List returns the keys that begin with prefix.
-	List(ctx context.Context, prefix string) ([]string, error)
-	// Delete takes a missing key for a success.
-	Delete(ctx context.Context, key string) error
-}
+// Vault keeps backups, as bytes under slash-separated keys. It is an interface of four methods:
+//
+//	Read(ctx context.Context, key string) ([]byte, error)
+//	Write(ctx context.Context, key string, data []byte) error  // must be atomic and durable
+//	List(ctx context.Context, prefix string) ([]string, error) // the keys that begin with prefix
+//	Delete(ctx context.Context, key string) error              // takes a missing key for a success
+type Vault = prune.Vault
 
 // PruneOptions says when a finding's object may be deleted.
 type PruneOptions struct {

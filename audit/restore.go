@@ -85,7 +85,8 @@ func Restore(ctx context.Context, cluster *Cluster, options RestoreOptions) ([]R
 
 func choose(backups []*prune.Backup, options *RestoreOptions) ([]*prune.Backup, error) {
 	backups = slices.DeleteFunc(backups, func(backup *prune.Backup) bool {
-		return options.Namespace != "" && backup.Ref().Namespace != options.Namespace && (len(options.Objects) == 0 || backup.Ref().Namespace != "")
+		namespace := backup.Ref().Namespace
+		return options.Namespace != "" && namespace != options.Namespace && (len(options.Objects) == 0 || namespace != "")
 	})
 	if len(options.Objects) == 0 || len(backups) == 0 {
 		return backups, nil

@@ -4,12 +4,9 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 	"time"
@@ -18,24 +15,24 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"auditor/audit/internal/graph"
+	"auditor/internal/storekey"
 	"auditor/report"
 )
 
 // formatVersion is that of a stored backup and of a stored objection.
 const formatVersion = 1
 
-// RunTime is the layout of the time that begins a run's ID.
-const RunTime = "20060102T150405Z"
-
 // objectionGrace keeps an objection whose object is not there yet, because the restore is under way.
 const objectionGrace = 24 * time.Hour
 
-// Vault keeps bytes under slash-separated keys.
+// Vault keeps backups, as bytes under slash-separated keys.
 type Vault interface {
 	Read(ctx context.Context, key string) ([]byte, error)
-	// Write is atomic and durable.
+	// Write must be atomic and durable.
 	Write(ctx context.Context, key string, data []byte) error
+	// List returns the keys that begin with prefix.
 	List(ctx context.Context, prefix string) ([]string, error)
+	// Delete takes a missing key for a success.
 	Delete(ctx context.Context, key string) error
 }
 
@@ -61,21 +58,18 @@ type Backup struct {
 // Ref identifies the object as it was.
 func (b *Backup) Ref() report.Object {
 	o := b.Object
-	return report.Object{APIVersion: o.GetAPIVersion(), Kind: o.GetKind(), Namespace: o.GetNamespace(), Name: o.GetName(), UID: string(o.GetUID())}
+	return report.Object{
+		APIVersion: o.GetAPIVersion(), Kind: o.GetKind(), Namespace: o.GetNamespace(), Name: o.GetName(), UID: string(o.GetUID()),
+	}
 }
 
 func (b *Backup) resource() schema.GroupVersionResource {
 	return b.Object.GroupVersionKind().GroupVersion().WithResource(b.Resource)
 }
 
-func (a *Archive) backupKey(run, uid string) string {
-	return path.Join(a.Cluster, "backups", run, hash(uid)+".json")
-}
+func (a *Archive) keys() storekey.Cluster { return storekey.Cluster(a.Cluster) }
 
-func hash(parts ...string) string {
-	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
-	return hex.EncodeToString(sum[:16])
-}
+func (a *Archive) backupKey(run, uid string) string { return a.keys().Backup(run, uid) }
 
 // save stores a backup, and proves by reading it back that the store has it.
 func (a *Archive) save(ctx context.Context, backup *Backup) error {
@@ -103,7 +97,7 @@ func (a *Archive) Backups(ctx context.Context, run string) ([]*Backup, error) {
 	if strings.ContainsAny(run, `/\`) || strings.HasPrefix(run, ".") {
 		return nil, fmt.Errorf("%q is not a run's ID; the run comes before the objects", run)
 	}
-	keys, err := a.Vault.List(ctx, path.Join(a.Cluster, "backups", run)+"/")
+	keys, err := a.Vault.List(ctx, a.keys().Backups(run))
 	if err != nil {
 		return nil, fmt.Errorf("list the backups: %w", err)
 	}
@@ -139,7 +133,7 @@ func read[T Backup | objection](ctx context.Context, vault Vault, key string) (*
 	return record, nil
 }
 
-// objection records that someone restored an object.
+// objection records that someone restored an object, and so objects to its being pruned again.
 type objection struct {
 	Version   int       `json:"version"`
 	At        time.Time `json:"at"`
@@ -148,50 +142,47 @@ type objection struct {
 	Name      string    `json:"name"`
 }
 
-// objectionID goes by name, as an objection is recorded before the object is created and has a UID.
 func objectionID(kind schema.GroupKind, namespace, name string) string {
-	return hash(kind.String(), namespace, name)
+	return storekey.ObjectionID(kind.String(), namespace, name)
 }
 
-func (a *Archive) objectionsPrefix() string { return a.Cluster + "/objections/" }
-
-func (a *Archive) object(ctx context.Context, o *unstructured.Unstructured, now time.Time) error {
+func (a *Archive) recordObjection(ctx context.Context, o *unstructured.Unstructured, now time.Time) error {
 	kind := o.GroupVersionKind().GroupKind()
 	data, err := json.Marshal(objection{formatVersion, now, kind.String(), o.GetNamespace(), o.GetName()})
 	if err != nil {
 		return err
 	}
-	return a.Vault.Write(ctx, a.objectionsPrefix()+objectionID(kind, o.GetNamespace(), o.GetName())+".json", data)
+	return a.Vault.Write(ctx, a.keys().Objection(objectionID(kind, o.GetNamespace(), o.GetName())), data)
 }
 
 // Objections returns the ID of each object that was restored.
 func (a *Archive) Objections(ctx context.Context) (map[string]bool, error) {
-	keys, err := a.Vault.List(ctx, a.objectionsPrefix())
+	keys, err := a.Vault.List(ctx, a.keys().Objections())
 	if err != nil {
 		return nil, fmt.Errorf("list the restored objects: %w", err)
 	}
 	objections := map[string]bool{}
 	for _, key := range keys {
-		objections[strings.TrimSuffix(path.Base(key), ".json")] = true
+		objections[storekey.ObjectionIDOf(key)] = true
 	}
 	return objections, nil
 }
 
 // Expire removes the backups that are older than retention (0 keeps all), and the objections whose objects are gone.
 func (a *Archive) Expire(ctx context.Context, s *graph.Snapshot, retention time.Duration) error {
-	backups, backupsErr := a.Vault.List(ctx, a.Cluster+"/backups/")
+	backups, backupsErr := a.Vault.List(ctx, a.keys().Backups(""))
 	expired := slices.DeleteFunc(backups, func(key string) bool {
-		started, _, _ := strings.Cut(path.Base(path.Dir(key)), "-")
-		at, err := time.Parse(RunTime, started)
-		return err != nil || retention == 0 || s.Now.Sub(at) <= retention
+		at, dated := storekey.BackupTime(key)
+		return !dated || retention == 0 || s.Now.Sub(at) <= retention
 	})
-	objections, objectionsErr := a.Vault.List(ctx, a.objectionsPrefix())
+	objections, objectionsErr := a.Vault.List(ctx, a.keys().Objections())
 	for _, key := range objections {
 		o, err := read[objection](ctx, a.Vault, key)
 		if err != nil { // One that cannot be read goes on protecting its object.
 			continue
 		}
-		if kind := schema.ParseGroupKind(o.Kind); s.Now.Sub(o.At) > objectionGrace && s.Sees(kind, o.Namespace) && s.Get(kind, o.Namespace, o.Name) == nil {
+		kind := schema.ParseGroupKind(o.Kind)
+		if s.Now.Sub(o.At) > objectionGrace && s.Sees(kind, o.Namespace) && s.Get(kind, o.Namespace, o.Name) == nil {
 			expired = append(expired, key)
 		}
 	}

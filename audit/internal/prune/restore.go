@@ -22,9 +22,10 @@ type Restorer struct {
 // it would), and anything that the user should know.
 func (r *Restorer) Restore(ctx context.Context, backup *Backup) (created bool, note string, err error) {
 	if backup.ClusterUID != r.Archive.ClusterUID {
-		return false, "", fmt.Errorf("it was pruned from the cluster whose kube-system has UID %s, and this one's is %q", backup.ClusterUID, r.Archive.ClusterUID)
+		return false, "", fmt.Errorf("it was pruned from the cluster whose kube-system has UID %s, and this one's is %q",
+			backup.ClusterUID, r.Archive.ClusterUID)
 	}
-	object, note := revived(backup.Object)
+	object, note := creatable(backup.Object)
 	existing, err := r.Client.Get(ctx, backup.resource(), object.GetNamespace(), object.GetName())
 	switch {
 	case err != nil:
@@ -34,14 +35,14 @@ func (r *Restorer) Restore(ctx context.Context, backup *Backup) (created bool, n
 	}
 	// The objection comes first, so that no prune can see the object without it.
 	if !r.DryRun {
-		if err := r.Archive.object(ctx, object, r.Client.Now()); err != nil {
+		if err := r.Archive.recordObjection(ctx, object, r.Client.Now()); err != nil {
 			return false, "", fmt.Errorf("record the objection: %w", err)
 		}
 	}
 	if existing == nil && !r.DryRun {
 		err = r.Client.Create(ctx, backup.resource(), object)
 		if errors.Is(err, kube.ErrInvalid) && object.GroupVersionKind().GroupKind() == graph.Service {
-			note, err = r.createElsewhere(ctx, backup, object)
+			note, err = r.createWithNewAddress(ctx, backup, object)
 		}
 	}
 	if existing != nil || errors.Is(err, kube.ErrExists) {
@@ -50,8 +51,8 @@ func (r *Restorer) Restore(ctx context.Context, backup *Backup) (created bool, n
 	return err == nil, note, err
 }
 
-// revived returns a backed-up object as it can be created again.
-func revived(stored *unstructured.Unstructured) (object *unstructured.Unstructured, note string) {
+// creatable returns a backed-up object in a form that can be created again.
+func creatable(stored *unstructured.Unstructured) (object *unstructured.Unstructured, note string) {
 	object = stored.DeepCopy() // Its status stays: the server drops one that it owns, and any other is content.
 	// Only objects with no live owner are pruned, so every reference is dead, and would have it collected again.
 	for _, field := range []string{
@@ -75,13 +76,16 @@ func revived(stored *unstructured.Unstructured) (object *unstructured.Unstructur
 	case kind == graph.Pod:
 		delete(spec, "nodeName")
 		delete(spec, "ephemeralContainers")
-		spec["schedulingGates"], note = []any{map[string]any{"name": "auditor/restored"}}, "it has a scheduling gate, so that it does not run again"
+		spec["schedulingGates"] = []any{map[string]any{"name": "auditor/restored"}}
+		note = "it has a scheduling gate, so that it does not run again"
 	}
 	return object, note
 }
 
-// createElsewhere creates a Service whose address or node ports have been taken, and gives up as little as it can.
-func (r *Restorer) createElsewhere(ctx context.Context, backup *Backup, service *unstructured.Unstructured) (note string, err error) {
+// createWithNewAddress creates a Service whose address or node ports have been taken, and gives up as little as it can.
+func (r *Restorer) createWithNewAddress(
+	ctx context.Context, backup *Backup, service *unstructured.Unstructured,
+) (note string, err error) {
 	for _, attempt := range []struct {
 		service *unstructured.Unstructured
 		note    string

@@ -4,7 +4,6 @@ package announce
 import (
 	"bytes"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"reflect"
@@ -14,6 +13,7 @@ import (
 
 	"auditor/cmd/auditor/internal/history"
 	"auditor/cmd/auditor/internal/route"
+	"auditor/internal/storekey"
 	"auditor/report"
 	"auditor/sinks"
 )
@@ -37,10 +37,9 @@ func (a Audience) String() string {
 
 func (a Audience) key(ref history.Ref) string {
 	if a.Route == nil {
-		return ref.Prefix() + "told/main.json.gz"
+		return ref.Keys().ToldMain()
 	}
-	sum := sha256.Sum256([]byte(a.Route.Name()))
-	return fmt.Sprintf("%stold/route-%x.json.gz", ref.Prefix(), sum[:8])
+	return ref.Keys().ToldRoute(a.Route.Name())
 }
 
 // Send tells each audience what it has not heard, if anything, and records that once the post has succeeded. So the
@@ -75,10 +74,10 @@ func Send(ctx context.Context, store sinks.Store, ref history.Ref, run sinks.Del
 
 // begin waits for this run's turn, and says whether its report is the latest.
 func begin(ctx context.Context, store sinks.Store, ref history.Ref, r *report.Report) (latest bool, unlock func(), err error) {
-	if err := history.ValidateName(ref.Cluster); err != nil {
+	if err := storekey.Cluster(ref.Cluster).Validate(); err != nil {
 		return false, nil, err
 	}
-	if unlock, err = lock(ctx, store, ref.Prefix()+"told/lock.json"); err != nil || r == nil {
+	if unlock, err = lock(ctx, store, ref.Keys().ToldLock()); err != nil || r == nil {
 		return false, unlock, err
 	}
 	if latest, err = history.IsLatest(ctx, store, ref, r.Run); err != nil {

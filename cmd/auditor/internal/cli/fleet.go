@@ -13,7 +13,7 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 
-	"auditor/cmd/auditor/internal/history"
+	"auditor/internal/storekey"
 )
 
 // fleet holds the flags of a hub, which audits one of many clusters in each Pod of an Indexed Job.
@@ -72,7 +72,7 @@ func (f *fleet) member(c *connection) (name string, server func() (*rest.Config,
 		return "", nil, fmt.Errorf("the fleet in %s has %d kubeconfigs, so none has the index %d", f.folder, len(names), index)
 	}
 	name = names[index]
-	if err := history.ValidateName(name); err != nil {
+	if err := storekey.Cluster(name).Validate(); err != nil {
 		return "", nil, fmt.Errorf("the fleet in %s: %w", f.folder, err)
 	}
 	return name, func() (*rest.Config, error) {

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/client-go/rest"
 
-	"auditor/cmd/auditor/internal/history"
+	"auditor/internal/storekey"
 	"auditor/sinks"
 )
 
@@ -30,7 +30,7 @@ const clusterUsage = "the cluster's `name` in reports and in the store (default 
 // open opens the store, which in a dry run takes no writes. kube is called only for a ConfigMap store.
 func (s *storage) open(ctx context.Context, settings *settings, dryRun bool, kube func() (*rest.Config, error)) (sinks.Store, error) {
 	if s.cluster != "" {
-		if err := history.ValidateName(s.cluster); err != nil {
+		if err := storekey.Cluster(s.cluster).Validate(); err != nil {
 			return nil, settings.blame("cluster", err)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 
 	"auditor/cmd/auditor/internal/history"
 	"auditor/cmd/auditor/internal/route"
+	"auditor/internal/storekey"
 	"auditor/report"
 	"auditor/sinks"
 )
@@ -87,7 +88,7 @@ func findClusters(ctx context.Context, store sinks.Store, options Options) (map[
 		expected = []string{options.Cluster}
 	}
 	for _, name := range expected {
-		if err := history.ValidateName(name); err != nil {
+		if err := storekey.Cluster(name).Validate(); err != nil {
 			return nil, err
 		}
 		if _, found := listings[name]; !found {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"auditor/internal/storekey"
 	"auditor/sinks"
 )
 
@@ -19,14 +20,14 @@ type Failure struct {
 // and makes a cluster that was never seen part of the fleet, so pass only a name that a successful run would have too.
 // It writes nothing for a narrowed run, or if the cause wraps [ErrRefused].
 func RecordFailure(ctx context.Context, store sinks.Store, ref Ref, at time.Time, cause error) error {
-	if err := ValidateName(ref.Cluster); err != nil {
+	if err := storekey.Cluster(ref.Cluster).Validate(); err != nil {
 		return err
 	}
 	if ref.Scope.narrowed() || errors.Is(cause, ErrRefused) {
 		return nil
 	}
 	failure := &Failure{At: at.UTC(), Error: clip(cause.Error())}
-	if err := PutRecord(ctx, store, ref.Prefix()+failureKey, failure, sinks.AnyVersion); err != nil {
+	if err := PutRecord(ctx, store, ref.Keys().Failure(), failure, sinks.AnyVersion); err != nil {
 		return fmt.Errorf("record the failure of %s: %w", ref.Cluster, err)
 	}
 	return nil
@@ -34,6 +35,6 @@ func RecordFailure(ctx context.Context, store sinks.Store, ref Ref, at time.Time
 
 // LastFailure returns what [RecordFailure] noted. Its error wraps [sinks.ErrNotFound] if there is nothing.
 func LastFailure(ctx context.Context, store sinks.Store, ref Ref) (*Failure, error) {
-	failure, _, err := GetRecord[Failure](ctx, store, ref.Prefix()+failureKey)
+	failure, _, err := GetRecord[Failure](ctx, store, ref.Keys().Failure())
 	return failure, err
 }

@@ -15,6 +15,7 @@ import (
 	"fmt"
 	"slices"
 
+	"auditor/internal/storekey"
 	"auditor/report"
 	"auditor/sinks"
 )
@@ -27,7 +28,7 @@ type head struct {
 	Sequence int64 `json:"sequence"`
 	// Name is the latest run's file name, without an extension.
 	Name string `json:"name"`
-	// Memory is a file in memoryDir, or empty.
+	// Memory is a [storekey.MemoryFile], or empty.
 	Memory string `json:"memory,omitempty"`
 	// Recent holds the last runs, oldest first.
 	Recent []pastRun `json:"recent"`
@@ -52,6 +53,7 @@ type state struct {
 type History struct {
 	store     sinks.Store
 	ref       Ref
+	keys      storekey.History
 	retention Retention
 	opened    state
 	memory    json.RawMessage
@@ -62,10 +64,10 @@ type History struct {
 // Open reads a history and writes nothing. One that does not exist yet is empty. If the store holds something that
 // must not be overwritten, the error wraps [ErrRefused] and says what to do.
 func Open(ctx context.Context, store sinks.Store, ref Ref, retention Retention) (*History, error) {
-	if err := ValidateName(ref.Cluster); err != nil {
+	if err := storekey.Cluster(ref.Cluster).Validate(); err != nil {
 		return nil, err
 	}
-	h := &History{store: store, ref: ref, retention: retention}
+	h := &History{store: store, ref: ref, keys: ref.Keys(), retention: retention}
 	if err := h.open(ctx); err != nil {
 		return nil, fmt.Errorf("open the history of %s: %w", ref.Cluster, err)
 	}
@@ -81,7 +83,7 @@ func (h *History) open(ctx context.Context) error {
 		if h.opened, err = h.load(ctx); err != nil || h.opened.head.Memory == "" {
 			return err
 		}
-		memory, _, err := GetRecord[json.RawMessage](ctx, h.store, h.key(memoryDir+h.opened.head.Memory))
+		memory, _, err := GetRecord[json.RawMessage](ctx, h.store, h.keys.Memory(h.opened.head.Memory))
 		if err == nil {
 			h.memory = *memory
 			return nil
@@ -90,7 +92,7 @@ func (h *History) open(ctx context.Context) error {
 			return err
 		}
 		if !h.movedOn(ctx, h.opened.version) {
-			return h.lost(memoryDir + h.opened.head.Memory)
+			return h.lost(h.keys.Memory(h.opened.head.Memory))
 		}
 	}
 }
@@ -101,7 +103,7 @@ func (h *History) checkFolder(ctx context.Context) error {
 		return nil
 	}
 	whole := Ref{Cluster: h.ref.Cluster, UID: h.ref.UID}
-	current, _, err := GetRecord[head](ctx, h.store, whole.Prefix()+headKey)
+	current, _, err := GetRecord[head](ctx, h.store, whole.Keys().Head())
 	if err != nil {
 		return ignore(err, sinks.ErrNotFound)
 	}
@@ -135,19 +137,17 @@ func (s *state) recentWith(r *report.Report) []pastRun {
 
 // IsLatest reports whether a run was saved and no other has replaced it as the latest.
 func IsLatest(ctx context.Context, store sinks.Store, ref Ref, run report.Run) (bool, error) {
-	current, _, err := GetRecord[head](ctx, store, ref.Prefix()+headKey)
+	current, _, err := GetRecord[head](ctx, store, ref.Keys().Head())
 	if errors.Is(err, sinks.ErrNotFound) {
 		return false, nil
 	}
 	return err == nil && current.Name == runName(run), err
 }
 
-func (h *History) key(name string) string { return h.ref.Prefix() + name }
-
 // load reads the head and its report, starting over if another run removes the report in between.
 func (h *History) load(ctx context.Context) (state, error) {
 	for {
-		current, version, err := GetRecord[head](ctx, h.store, h.key(headKey))
+		current, version, err := GetRecord[head](ctx, h.store, h.keys.Head())
 		if errors.Is(err, sinks.ErrNotFound) {
 			return h.loadHeadless(ctx)
 		}
@@ -155,7 +155,7 @@ func (h *History) load(ctx context.Context) (state, error) {
 			return state{}, err
 		}
 		if current.Name == "" {
-			return state{}, damaged(h.key(headKey), errors.New("it names no run"))
+			return state{}, damaged(h.keys.Head(), errors.New("it names no run"))
 		}
 		if err := h.ref.owns(current.Cluster, current.ClusterUID); err != nil {
 			return state{}, err
@@ -165,7 +165,7 @@ func (h *History) load(ctx context.Context) (state, error) {
 			return s, err
 		}
 		if !h.movedOn(ctx, version) {
-			return state{}, h.lost(runsDir + current.Name + ".json")
+			return state{}, h.lost(h.keys.Report(current.Name))
 		}
 	}
 }
@@ -190,7 +190,7 @@ func (h *History) loadLatest(ctx context.Context, s *state) error {
 	if err != nil {
 		return err
 	}
-	key := h.key(runsDir + s.head.Name + ".json")
+	key := h.keys.Report(s.head.Name)
 	data, _, err := h.store.Get(ctx, key)
 	switch {
 	case errors.Is(err, sinks.ErrNotFound):
@@ -215,14 +215,14 @@ func (h *History) loadPublished(ctx context.Context) (*report.Report, []byte, er
 	if h.ref.Scope.narrowed() {
 		return nil, nil, nil
 	}
-	data, _, err := h.store.Get(ctx, h.key(latestJSON))
+	data, _, err := h.store.Get(ctx, h.keys.LatestReport())
 	if errors.Is(err, sinks.ErrNotFound) {
 		return nil, nil, nil
 	}
 	if err != nil {
 		return nil, nil, err
 	}
-	published, err := decodeReport(h.key(latestJSON), data)
+	published, err := decodeReport(h.keys.LatestReport(), data)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -250,20 +250,20 @@ func (r Ref) owns(cluster, uid string) error {
 	case known && uid != r.UID:
 		return fmt.Errorf("%w: %s belongs to another cluster, with UID %s, and this one has UID %s "+
 			"(check the context and choose another --cluster, or move that folder away if the cluster was rebuilt)",
-			ErrRefused, r.Prefix(), uid, r.UID)
+			ErrRefused, r.Keys(), uid, r.UID)
 	case !known && cluster != r.Cluster:
 		return fmt.Errorf("%w: %s belongs to another cluster, named %q (choose another --cluster, or move that folder away)",
-			ErrRefused, r.Prefix(), cluster)
+			ErrRefused, r.Keys(), cluster)
 	}
 	return nil
 }
 
 // movedOn reports whether another run has committed since the head was at version.
 func (h *History) movedOn(ctx context.Context, version sinks.Version) bool {
-	_, now, err := h.store.Get(ctx, h.key(headKey))
+	_, now, err := h.store.Get(ctx, h.keys.Head())
 	return err == nil && now != version
 }
 
-func (h *History) lost(name string) error {
-	return fmt.Errorf("%w: %s is missing (restore it, or delete %s to go on without it)", ErrRefused, h.key(name), h.key(headKey))
+func (h *History) lost(key string) error {
+	return fmt.Errorf("%w: %s is missing (restore it, or delete %s to go on without it)", ErrRefused, key, h.keys.Head())
 }

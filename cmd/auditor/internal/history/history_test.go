@@ -14,6 +14,7 @@ import (
 
 	"auditor/cmd/auditor/internal/history"
 	ht "auditor/cmd/auditor/internal/history/historytest"
+	"auditor/internal/storekey"
 	"auditor/report"
 	"auditor/sinks"
 )
@@ -92,7 +93,7 @@ func TestRunsBuildOnEachOther(t *testing.T) {
 	equal(t, "trend", latest.Trend, []report.Point{{At: ht.Night(0), Warnings: 2}, {At: ht.Night(1), Warnings: 2}, {At: ht.Night(2), Warnings: 2}})
 	equal(t, "memory", string(open(t, store, prod).Memory()), `{"night":2}`)
 	equal(t, "memories kept", len(list(t, store, "prod/memory/")), 1)
-	if all := ht.Contents(t, store); !strings.Contains(all["prod/latest.html"], "<html") || all["prod/latest.html"] != all[prod.PageKey(r.Run)] {
+	if all := ht.Contents(t, store); !strings.Contains(all["prod/latest.html"], "<html") || all["prod/latest.html"] != all["prod/runs/"+r.Run.ID+".html"] {
 		t.Error("latest.html is not the run's page")
 	}
 }
@@ -183,7 +184,7 @@ func TestClusterNamesMustBeKeySafe(t *testing.T) {
 			t.Errorf("%q: got %v", name, err)
 		}
 	}
-	must(t, history.ValidateName("Prod_eu-1.example"))
+	must(t, storekey.Cluster("Prod_eu-1.example").Validate())
 }
 
 func TestRetention(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"auditor/internal/storekey"
 	"auditor/sinks"
 )
 
@@ -28,10 +29,10 @@ type DatedKey struct {
 func List(ctx context.Context, store sinks.Store, only string) (map[string]Listing, error) {
 	prefix := ""
 	if only != "" {
-		if err := ValidateName(only); err != nil {
+		if err := storekey.Cluster(only).Validate(); err != nil {
 			return nil, err
 		}
-		prefix = only + "/"
+		prefix = string(storekey.Cluster(only).History())
 	}
 	keys, err := store.List(ctx, prefix)
 	if err != nil {
@@ -39,18 +40,18 @@ func List(ctx context.Context, store sinks.Store, only string) (map[string]Listi
 	}
 	clusters := map[string]Listing{}
 	for _, key := range keys {
-		cluster, name, _ := strings.Cut(key, "/")
-		listing := clusters[cluster]
-		file, inSummaries := strings.CutPrefix(name, summariesDir)
-		switch at, dated := startOf(file); {
+		cluster := storekey.ClusterOf(key)
+		listing, history := clusters[string(cluster)], cluster.History()
+		file, inSummaries := strings.CutPrefix(key, history.Summaries())
+		switch _, at, dated := storekey.RunOf(file); {
 		case inSummaries && dated:
 			listing.Summaries = append(listing.Summaries, DatedKey{Key: key, At: at})
-		case name == failureKey:
+		case key == history.Failure():
 			listing.Failure = key
-		case name != headKey && name != latestJSON:
+		case key != history.Head() && key != history.LatestReport():
 			continue
 		}
-		clusters[cluster] = listing
+		clusters[string(cluster)] = listing
 	}
 	return clusters, nil
 }

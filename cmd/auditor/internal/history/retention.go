@@ -3,9 +3,10 @@ package history
 import (
 	"context"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
+
+	"auditor/internal/storekey"
 )
 
 // Retention limits the past runs that are kept. Zero means no limit. The latest run is never removed.
@@ -30,25 +31,25 @@ func (h *History) sweep(ctx context.Context, committed *head, now time.Time) err
 	case summaries.Age > 0:
 		summaries.Age = max(summaries.Age, summaryAge)
 	}
-	if err := h.sweepDir(ctx, runsDir, func(files []string) []string { return h.retention.expired(files, now) }); err != nil {
+	if err := h.sweepDir(ctx, h.keys.Runs(), func(files []string) []string { return h.retention.expired(files, now) }); err != nil {
 		return err
 	}
-	if err := h.sweepDir(ctx, summariesDir, func(files []string) []string { return summaries.expired(files, now) }); err != nil {
+	if err := h.sweepDir(ctx, h.keys.Summaries(), func(files []string) []string { return summaries.expired(files, now) }); err != nil {
 		return err
 	}
-	return h.sweepDir(ctx, memoryDir, committed.staleMemories)
+	return h.sweepDir(ctx, h.keys.Memories(), committed.staleMemories)
 }
 
 func (h *History) sweepDir(ctx context.Context, dir string, obsolete func(files []string) []string) error {
-	files, err := h.store.List(ctx, h.key(dir))
+	files, err := h.store.List(ctx, dir)
 	if err != nil {
 		return err
 	}
 	for i := range files {
-		files[i] = strings.TrimPrefix(files[i], h.key(dir))
+		files[i] = strings.TrimPrefix(files[i], dir)
 	}
 	for _, file := range obsolete(files) {
-		if err := h.store.Delete(ctx, h.key(dir+file)); err != nil {
+		if err := h.store.Delete(ctx, dir+file); err != nil {
 			return err
 		}
 	}
@@ -60,11 +61,11 @@ func (r Retention) expired(files []string, now time.Time) []string {
 	var expired []string
 	runs, lastName := 0, ""
 	for _, file := range slices.Backward(files) {
-		started, ok := startOf(file)
+		name, started, ok := storekey.RunOf(file)
 		if !ok {
 			continue
 		}
-		if name := file[:strings.LastIndexByte(file, '.')]; name != lastName {
+		if name != lastName {
 			runs, lastName = runs+1, name
 		}
 		tooOld := r.Age > 0 && now.Sub(started) > r.Age
@@ -79,8 +80,7 @@ func (r Retention) expired(files []string, now time.Time) []string {
 // staleMemories spares the files of a higher sequence, whose runs may be about to commit.
 func (h *head) staleMemories(files []string) []string {
 	return slices.DeleteFunc(files, func(file string) bool {
-		digits, _, _ := strings.Cut(file, "-")
-		sequence, err := strconv.ParseInt(digits, 10, 64)
-		return err != nil || sequence > h.Sequence || file == h.Memory
+		sequence, ours := storekey.SequenceOf(file)
+		return !ours || sequence > h.Sequence || file == h.Memory
 	})
 }

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"slices"
 
+	"auditor/internal/storekey"
 	"auditor/report"
 	"auditor/sinks"
 )
@@ -41,7 +42,7 @@ func (h *History) Save(ctx context.Context, r *report.Report, verified func(repo
 func (h *History) save(ctx context.Context, r *report.Report, verified func(report.Finding) bool, memory json.RawMessage) error {
 	base := h.opened
 	base.compare(r, verified)
-	if !keySafe.MatchString(r.Run.ID) || r.Run.Cluster != h.ref.Cluster {
+	if !storekey.IsSafe(r.Run.ID) || r.Run.Cluster != h.ref.Cluster {
 		return fmt.Errorf("the report needs a key-safe ID and the cluster name %q", h.ref.Cluster)
 	}
 	for range maxAttempts {
@@ -65,7 +66,7 @@ func (h *History) save(ctx context.Context, r *report.Report, verified func(repo
 		}
 		base.compare(r, verified)
 	}
-	return fmt.Errorf("other runs changed %s %d times in a row", h.key(headKey), maxAttempts)
+	return fmt.Errorf("other runs changed %s %d times in a row", h.keys.Head(), maxAttempts)
 }
 
 // supersedes trusts clocks only between runs that overlap, so one run with a wrong clock cannot freeze the history.
@@ -84,7 +85,7 @@ func (h *History) nextHead(base *state, r *report.Report, hasMemory bool) *head 
 		Recent:     base.recentWith(r),
 	}
 	if hasMemory {
-		next.Memory = fmt.Sprintf("%d-%s.json.gz", next.Sequence, r.Run.ID)
+		next.Memory = storekey.MemoryFile(next.Sequence, r.Run.ID)
 	}
 	return next
 }
@@ -101,11 +102,11 @@ func (h *History) commit(ctx context.Context, base *state, next *head, r *report
 		return files, err
 	}
 	if memory != nil {
-		if err := PutRecord(ctx, h.store, h.key(memoryDir+next.Memory), &memory, sinks.AnyVersion); err != nil {
+		if err := PutRecord(ctx, h.store, h.keys.Memory(next.Memory), &memory, sinks.AnyVersion); err != nil {
 			return files, err
 		}
 	}
-	return files, PutRecord(ctx, h.store, h.key(headKey), next, base.version)
+	return files, PutRecord(ctx, h.store, h.keys.Head(), next, base.version)
 }
 
 func (h *History) finish(ctx context.Context, committed *head, r *report.Report, files rendered) error {
@@ -113,7 +114,7 @@ func (h *History) finish(ctx context.Context, committed *head, r *report.Report,
 	if err := h.publish(ctx, r, files, false); err != nil {
 		return err
 	}
-	if err := h.store.Delete(ctx, h.key(failureKey)); err != nil {
+	if err := h.store.Delete(ctx, h.keys.Failure()); err != nil {
 		return err
 	}
 	return h.sweep(ctx, committed, r.Run.StartedAt)
@@ -157,10 +158,10 @@ func (h *History) putRun(ctx context.Context, r *report.Report) (rendered, error
 		return rendered{}, err
 	}
 	files := rendered{json: data.Bytes(), html: page.Bytes()}
-	if err := h.store.Put(ctx, h.key(runsDir+runName(r.Run)+".json"), files.json, sinks.AnyVersion); err != nil {
+	if err := h.store.Put(ctx, h.keys.Report(runName(r.Run)), files.json, sinks.AnyVersion); err != nil {
 		return files, err
 	}
-	return files, h.store.Put(ctx, h.ref.PageKey(r.Run), files.html, sinks.AnyVersion)
+	return files, h.store.Put(ctx, h.keys.Page(runName(r.Run)), files.html, sinks.AnyVersion)
 }
 
 // publish writes what digests and people read. latest.json goes last, as the sign that the rest is in place.
@@ -169,33 +170,33 @@ func (h *History) publish(ctx context.Context, r *report.Report, files rendered,
 		return nil
 	}
 	summary := summarize(r, h.saved.head, pruned)
-	if err := PutRecord(ctx, h.store, h.key(summariesDir+h.saved.name+".json"), summary, sinks.AnyVersion); err != nil {
+	if err := PutRecord(ctx, h.store, h.keys.Summary(h.saved.name), summary, sinks.AnyVersion); err != nil {
 		return err
 	}
 	if h.saved.head == nil {
 		return nil
 	}
-	if err := h.putIfLatest(ctx, r.Run, latestHTML, files.html); err != nil {
+	if err := h.putIfLatest(ctx, r.Run, h.keys.LatestPage(), files.html); err != nil {
 		return err
 	}
-	return h.putIfLatest(ctx, r.Run, latestJSON, files.json)
+	return h.putIfLatest(ctx, r.Run, h.keys.LatestReport(), files.json)
 }
 
 // putIfLatest reads the key's version before it checks the head, so a newer run's copy is never replaced.
-func (h *History) putIfLatest(ctx context.Context, run report.Run, name string, data []byte) error {
+func (h *History) putIfLatest(ctx context.Context, run report.Run, key string, data []byte) error {
 	for range maxAttempts {
-		version, err := h.versionOf(ctx, h.key(name))
+		version, err := h.versionOf(ctx, key)
 		if err != nil {
 			return err
 		}
 		if latest, err := IsLatest(ctx, h.store, h.ref, run); !latest {
 			return err
 		}
-		if err := h.store.Put(ctx, h.key(name), data, version); !errors.Is(err, sinks.ErrConflict) {
+		if err := h.store.Put(ctx, key, data, version); !errors.Is(err, sinks.ErrConflict) {
 			return err
 		}
 	}
-	return fmt.Errorf("other runs changed %s %d times in a row", h.key(name), maxAttempts)
+	return fmt.Errorf("other runs changed %s %d times in a row", key, maxAttempts)
 }
 
 func (h *History) versionOf(ctx context.Context, key string) (sinks.Version, error) {
@@ -209,20 +210,20 @@ func (h *History) versionOf(ctx context.Context, key string) (sinks.Version, err
 // repair rebuilds the summary and page of a run that was killed after it committed. The run may only be slow, so the
 // versions are read before its report, and whatever it writes meanwhile wins.
 func (h *History) repair(ctx context.Context, unfinished *head) error {
-	run, summaryKey := h.key(runsDir+unfinished.Name), h.key(summariesDir+unfinished.Name+".json")
+	reportKey, pageKey, summaryKey := h.keys.Report(unfinished.Name), h.keys.Page(unfinished.Name), h.keys.Summary(unfinished.Name)
 	summaryVersion, err := h.versionOf(ctx, summaryKey)
 	if err != nil {
 		return err
 	}
-	pageVersion, err := h.versionOf(ctx, run+".html")
+	pageVersion, err := h.versionOf(ctx, pageKey)
 	if err != nil {
 		return err
 	}
-	data, _, err := h.store.Get(ctx, run+".json")
+	data, _, err := h.store.Get(ctx, reportKey)
 	if err != nil {
 		return ignore(err, sinks.ErrNotFound) // A newer run has repaired it, and then expired it.
 	}
-	r, err := decodeReport(run+".json", data)
+	r, err := decodeReport(reportKey, data)
 	if err != nil {
 		return err
 	}
@@ -231,7 +232,7 @@ func (h *History) repair(ctx context.Context, unfinished *head) error {
 		return err
 	}
 	return errors.Join(
-		ignore(h.store.Put(ctx, run+".html", page.Bytes(), pageVersion), sinks.ErrConflict),
+		ignore(h.store.Put(ctx, pageKey, page.Bytes(), pageVersion), sinks.ErrConflict),
 		ignore(PutRecord(ctx, h.store, summaryKey, summarize(r, unfinished, len(r.Actions) > 0), summaryVersion), sinks.ErrConflict),
 	)
 }

@@ -2,28 +2,20 @@ package job
 
 import (
 	"context"
-	"crypto/sha256"
-	"fmt"
-	"path"
 	"slices"
 
+	"auditor/internal/storekey"
 	"auditor/sinks"
 )
 
 // Unidentified stands for a cluster that has no --cluster, does not answer, and is not known by its address.
 const Unidentified = "unidentified"
 
-// A cluster's default name comes from the cluster itself, so it is unknown just when a failure must be reported under
-// it. An empty key in the cluster's folder says at which address it was last seen.
-func addressKey(server string) string {
-	sum := sha256.Sum256([]byte(server))
-	return fmt.Sprintf("address-%x", sum[:8])
-}
-
-// noteAddress may fail: all that is lost is the name on a later failure.
+// noteAddress records where the cluster was seen. Its default name comes from the cluster itself, so it is unknown just
+// when a failure must be reported under it. If the write fails, all that is lost is the name on a later failure.
 func (r *run) noteAddress(server string) {
 	if r.Audit.Cluster == "" {
-		_ = r.Store.Put(r.budget.saving, r.ref.Cluster+"/"+addressKey(server), nil, sinks.NoVersion)
+		_ = r.Store.Put(r.budget.saving, storekey.Cluster(r.ref.Cluster).Address(server), nil, sinks.NoVersion)
 	}
 }
 
@@ -36,9 +28,9 @@ func (r *run) recallName(server string) {
 	defer cancel()
 	for _, prefix := range []string{"cluster-", "server-"} { // How default names begin.
 		keys, _ := r.Store.List(ctx, prefix)
-		keys = slices.DeleteFunc(keys, func(key string) bool { return path.Base(key) != addressKey(server) })
+		keys = slices.DeleteFunc(keys, func(key string) bool { return key != storekey.ClusterOf(key).Address(server) })
 		if len(keys) == 1 {
-			r.ref.Cluster = path.Dir(keys[0])
+			r.ref.Cluster = string(storekey.ClusterOf(keys[0]))
 		}
 		if len(keys) > 0 {
 			return

@@ -26,7 +26,7 @@ func (j *Job) Latest(ctx context.Context) []sinks.Delivery {
 		ref.Cluster = cluster.Name()
 	}
 	var runs []sinks.Delivery
-	if data, _, err := j.Store.Get(ctx, ref.Prefix()+"latest.json"); err == nil {
+	if data, _, err := j.Store.Get(ctx, ref.Keys().LatestReport()); err == nil {
 		if latest, err := report.Read(bytes.NewReader(data)); err == nil {
 			runs = append(runs, sinks.Delivery{Cluster: ref.Cluster, Report: latest, Finished: latest.Run.StartedAt})
 		}

@@ -9,6 +9,7 @@ import (
 
 	"auditor/cmd/auditor/internal/announce"
 	"auditor/cmd/auditor/internal/history"
+	"auditor/internal/storekey"
 	"auditor/report"
 	"auditor/sinks"
 )
@@ -44,7 +45,7 @@ func (r *run) publish(failure error) error {
 // Abandon tells the monitors why a run could not start, and returns that cause with any other.
 func (j *Job) Abandon(ctx context.Context, cause error) error {
 	delivery := sinks.Delivery{Cluster: cmp.Or(j.Audit.Cluster, Unidentified), Narrowed: j.Scope.String(), Finished: time.Now(), Err: cause}
-	if history.ValidateName(delivery.Cluster) != nil {
+	if storekey.Cluster(delivery.Cluster).Validate() != nil {
 		return cause // No later run could clear a failure under that name.
 	}
 	ctx, cancel := context.WithTimeout(ctx, afterFailure)

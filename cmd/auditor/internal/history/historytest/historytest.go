@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"auditor/cmd/auditor/internal/history"
+	"auditor/internal/storekey"
 	"auditor/report"
 	"auditor/sinks"
 )
@@ -41,7 +42,7 @@ func Finding(path string) report.Finding {
 // Report is a run with a [Finding] for each path.
 func Report(cluster string, at time.Time, paths ...string) *report.Report {
 	r := &report.Report{SchemaVersion: report.SchemaVersion, Run: report.Run{
-		ID: at.Format("20060102T150405Z-") + rand.Text()[:6], Cluster: cluster, ClusterUID: "uid-" + cluster, StartedAt: at,
+		ID: storekey.RunID(at, rand.Text()[:6]), Cluster: cluster, ClusterUID: "uid-" + cluster, StartedAt: at,
 	}}
 	for _, path := range paths {
 		r.Findings = append(r.Findings, Finding(path))
