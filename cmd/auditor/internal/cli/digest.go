@@ -1,28 +1,22 @@
 package cli
 
 import (
-	"context"
 	"errors"
-	"fmt"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"auditor/cmd/auditor/internal/config"
 	"auditor/cmd/auditor/internal/digest"
+	"auditor/cmd/auditor/internal/notify"
 	"auditor/report"
-	"auditor/sinks"
 )
-
-// lastPost is how long Slack has to hear of a failed digest, whose own time may have run out.
-const lastPost = 5 * time.Second
 
 type digestOptions struct {
 	settings   settings
 	connection connection
 	storage    storage
-	slack      slack
+	notify     notify.Options
 	fleet      fleet
 	digest     digest.Options
 	dryRun     bool
@@ -48,7 +42,7 @@ It exits 3 if a cluster has no recent run, or the store has none.`,
 	addDigestFlags(cmd, &o.digest)
 	flags.StringVar(&o.fleet.folder, "fleet", "", "also expect a cluster for each kubeconfig in this `folder`")
 	o.storage.addFlags(cmd, "sum up only the cluster of this `name`")
-	o.slack.addFlags(cmd)
+	addChannelFlags(cmd, &o.notify)
 	o.settings.addFlags(cmd)
 	addTimeoutFlag(cmd, &o.timeout)
 	o.connection.addFlags(cmd)
@@ -77,18 +71,14 @@ func (o *digestOptions) run(cmd *cobra.Command, _ []string) error {
 		}
 		o.digest.Expect = append(o.digest.Expect, names...)
 	}
-	var channels []channel
-	if !o.dryRun {
-		channels = o.slack.channels(o.settings.file.Routes)
-	}
 	ctx, cancel := limited(cmd.Context(), o.timeout)
 	defer cancel()
 	store, err := o.storage.open(ctx, &o.settings, true, o.connection.config)
 	if err != nil {
 		return err
 	}
-	o.digest.Cluster = o.storage.cluster
-	whole, err := postDigest(ctx, store, o.digest, channels, o.slack.reportURL)
+	o.digest.Cluster, o.digest.Now = o.storage.cluster, time.Now()
+	whole, err := digest.Send(ctx, store, o.digest, o.settings.channels(o.notify, o.dryRun), o.notify.ReportURL)
 	switch {
 	case whole == nil:
 	case format == report.JSON:
@@ -100,34 +90,4 @@ func (o *digestOptions) run(cmd *cobra.Command, _ []string) error {
 		return exitGaps
 	}
 	return err
-}
-
-// postDigest builds the digest, and posts each channel its part. One that fails does not stop the others.
-func postDigest(ctx context.Context, store sinks.Store, options digest.Options, channels []channel, url string) (*report.Digest, error) {
-	options.Now = time.Now()
-	for _, c := range channels {
-		if c.route != nil {
-			options.Routes = append(options.Routes, *c.route)
-		}
-	}
-	whole, routed, err := digest.Build(ctx, store, options)
-	if err != nil {
-		err = fmt.Errorf("build the digest: %w", err)
-		// Silence in the channel would pass for a quiet week.
-		if main := slices.IndexFunc(channels, func(c channel) bool { return c.route == nil }); main >= 0 {
-			ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lastPost)
-			defer cancel()
-			err = errors.Join(err, channels[main].Publish(ctx, sinks.Delivery{Cluster: "the digest", Finished: options.Now, Err: err}))
-		}
-		return nil, err
-	}
-	var faults []error
-	for _, c := range channels {
-		part := whole
-		if c.route != nil {
-			part, routed = routed[0], routed[1:]
-		}
-		faults = append(faults, c.publishDigest(ctx, part, url))
-	}
-	return whole, errors.Join(faults...)
 }

@@ -11,10 +11,10 @@ import (
 	"k8s.io/client-go/rest"
 
 	"auditor/audit"
-	"auditor/cmd/auditor/internal/announce"
 	"auditor/cmd/auditor/internal/config"
 	"auditor/cmd/auditor/internal/history"
 	"auditor/cmd/auditor/internal/job"
+	"auditor/cmd/auditor/internal/notify"
 	"auditor/sinks"
 )
 
@@ -26,7 +26,7 @@ type pipeline struct {
 	settings   settings
 	connection connection
 	storage    storage
-	slack      slack
+	notify     notify.Options
 
 	audit       audit.Options
 	prune       bool
@@ -55,7 +55,7 @@ func (p *pipeline) addFlags(cmd *cobra.Command) {
 
 	p.storage.addFlags(cmd, clusterUsage)
 	config.DurationVar(flags, &p.retention, "retention", 90*day, "keep past reports this long; 0 for ever")
-	p.slack.addFlags(cmd)
+	addChannelFlags(cmd, &p.notify)
 	flags.StringVar(&p.pushgateway, "pushgateway", "", "push metrics to the Pushgateway at this `URL`")
 	p.connection.addTuningFlags(cmd)
 	p.connection.addFlags(cmd)
@@ -81,7 +81,7 @@ func (p *pipeline) load(cmd *cobra.Command) error {
 func (p *pipeline) job(ctx context.Context, server func() (*rest.Config, error)) (*job.Job, error) {
 	j := &job.Job{
 		Server: server, Connect: p.connection.dial, Audit: p.audit, Timeout: p.timeout, DryRun: p.dryRun,
-		Retention: history.Retention{Age: p.retention}, ReportURL: p.slack.reportURL,
+		Retention: history.Retention{Age: p.retention}, ReportURL: p.notify.ReportURL,
 	}
 	j.Audit.Cluster = p.storage.cluster
 	// The config file sets the cluster's usual scope. Only a flag or a variable narrows it.
@@ -107,16 +107,17 @@ func (p *pipeline) job(ctx context.Context, server func() (*rest.Config, error))
 }
 
 func (p *pipeline) addSinks(j *job.Job) {
-	for _, c := range p.slack.channels(p.settings.file.Routes) {
-		j.Audiences = append(j.Audiences, announce.Audience{Route: c.route, Sink: c})
-		j.SinkFault = errors.Join(j.SinkFault, c.fault)
+	j.Channels = p.settings.channels(p.notify, p.dryRun)
+	for _, channel := range j.Channels {
+		j.SinkSetupErr = errors.Join(j.SinkSetupErr, channel.SetupErr)
 	}
 	if p.pushgateway == "" {
 		return
 	}
-	gateway, err := sinks.NewPushgateway(p.pushgateway, sinks.WithBasicAuth(os.Getenv("AUDITOR_PUSHGATEWAY_USERNAME"), os.Getenv("AUDITOR_PUSHGATEWAY_PASSWORD")))
+	login := sinks.WithBasicAuth(os.Getenv("AUDITOR_PUSHGATEWAY_USERNAME"), os.Getenv("AUDITOR_PUSHGATEWAY_PASSWORD"))
+	gateway, err := sinks.NewPushgateway(p.pushgateway, login)
 	if err != nil {
-		j.SinkFault = errors.Join(j.SinkFault, err)
+		j.SinkSetupErr = errors.Join(j.SinkSetupErr, err)
 		return
 	}
 	j.Monitors = append(j.Monitors, gateway)

@@ -63,7 +63,7 @@ func (o *serveOptions) run(cmd *cobra.Command, _ []string) (err error) {
 		return err
 	}
 	j, err := o.job(cmd.Context(), o.connection.config)
-	if err := errors.Join(err, j.SinkFault); err != nil {
+	if err := errors.Join(err, j.SinkSetupErr); err != nil {
 		return err
 	}
 	recorder := &recorder{}
@@ -114,11 +114,9 @@ func (o *serveOptions) auditOnce(ctx context.Context, cmd *cobra.Command, j *job
 func (o *serveOptions) digestOnce(ctx context.Context, cmd *cobra.Command, store sinks.Store) error {
 	ctx, cancel := limited(ctx, o.timeout)
 	defer cancel()
-	var channels []channel
-	if !o.dryRun {
-		channels = o.slack.channels(o.settings.file.Routes)
-	}
-	whole, err := postDigest(ctx, store, o.digest, channels, o.slack.reportURL)
+	options, channels := o.digest, o.settings.channels(o.notify, o.dryRun)
+	options.Now = time.Now()
+	whole, err := digest.Send(ctx, store, options, channels, o.notify.ReportURL)
 	if whole != nil && len(channels) == 0 {
 		return digest.WriteText(cmd.OutOrStdout(), whole)
 	}

@@ -17,7 +17,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"auditor/audit"
-	"auditor/cmd/auditor/internal/route"
+	"auditor/cmd/auditor/internal/notify"
 	"auditor/internal/plaintext"
 )
 
@@ -31,7 +31,7 @@ type Schema struct {
 // File is a valid config file.
 type File struct {
 	Policy   audit.Policy
-	Routes   []route.Route
+	Routes   []notify.Route
 	settings map[string]setting
 }
 

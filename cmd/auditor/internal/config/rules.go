@@ -9,7 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"auditor/audit"
-	"auditor/cmd/auditor/internal/route"
+	"auditor/cmd/auditor/internal/notify"
 	"auditor/internal/spelling"
 )
 
@@ -62,7 +62,7 @@ var variableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
 
 func (p *parser) route(node *yaml.Node) error {
 	f := p.fields(node, "a route", "channel", "namespaces", "namespaceSelector", "webhookEnv")
-	r := route.Route{Channel: f.text("channel"), Namespaces: f.list("namespaces"), WebhookEnv: f.text("webhookEnv")}
+	r := notify.Route{Channel: f.text("channel"), Namespaces: f.list("namespaces"), WebhookEnv: f.text("webhookEnv")}
 	if e, ok := f.byName["channel"]; ok && isNull(resolve(e.value)) {
 		f.fail(e.key, `channel is empty (put quotes around a name that starts with "#")`)
 	}
@@ -80,7 +80,7 @@ func (p *parser) route(node *yaml.Node) error {
 		return err
 	}
 	p.file.Routes = append(p.file.Routes, r)
-	if err := route.Validate(p.file.Routes); err != nil {
+	if err := notify.ValidateRoutes(p.file.Routes); err != nil {
 		return p.errorf(node, "%w", err)
 	}
 	return nil

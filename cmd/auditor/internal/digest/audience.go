@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"auditor/cmd/auditor/internal/history"
-	"auditor/cmd/auditor/internal/route"
+	"auditor/cmd/auditor/internal/notify"
 	"auditor/report"
 )
 
@@ -13,7 +13,7 @@ import (
 const expiryNotice = 14 * day
 
 // audience is a team, or with no route everyone.
-type audience struct{ route *route.Route }
+type audience struct{ route *notify.Route }
 
 // part is one cluster's share of one audience's digest.
 type part struct {

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"auditor/cmd/auditor/internal/history"
-	"auditor/cmd/auditor/internal/route"
+	"auditor/cmd/auditor/internal/notify"
 	"auditor/internal/storekey"
 	"auditor/report"
 	"auditor/sinks"
@@ -33,7 +33,7 @@ type Options struct {
 	Expect []string
 	// Cluster, if set, is the only cluster to look at. It is expected too.
 	Cluster string
-	Routes  []route.Route
+	Routes  []notify.Route
 }
 
 func (o Options) from() time.Time { return o.Now.Add(-o.Since) }

@@ -16,7 +16,7 @@ import (
 	"auditor/cmd/auditor/internal/digest"
 	"auditor/cmd/auditor/internal/history"
 	ht "auditor/cmd/auditor/internal/history/historytest"
-	"auditor/cmd/auditor/internal/route"
+	"auditor/cmd/auditor/internal/notify"
 	"auditor/report"
 	"auditor/sinks"
 )
@@ -92,7 +92,7 @@ func fleet(t *testing.T) sinks.Store {
 
 func TestAFleetsWeek(t *testing.T) {
 	options := week(7)
-	options.Routes = []route.Route{{Channel: "#shop", Selector: labels.SelectorFromSet(labels.Set{"team": "shop"})}}
+	options.Routes = []notify.Route{{Channel: "#shop", Selector: labels.SelectorFromSet(labels.Set{"team": "shop"})}}
 	whole, routed := build(t, fleet(t), options)
 	golden(t, "fleet.txt", text(t, whole))
 	golden(t, "route.txt", text(t, routed[0]))
@@ -198,7 +198,7 @@ func TestATeamIsToldWhenItsCountsMayBeLow(t *testing.T) {
 	}
 	ht.Save(t, store, r)
 	options := week(7)
-	options.Routes = []route.Route{{Channel: "#previews", Namespaces: []string{"preview-*"}}}
+	options.Routes = []notify.Route{{Channel: "#previews", Namespaces: []string{"preview-*"}}}
 	whole, routed := build(t, store, options)
 	equal(t, "new", []int{whole.New.Total, len(whole.New.Entries), routed[0].New.Total}, []int{5003, 10, 5000})
 	equal(t, "gaps in the whole", len(whole.Clusters[0].Gaps), 0)
@@ -247,7 +247,7 @@ func BenchmarkFleet(b *testing.B) {
 	}
 	options := week(7)
 	for i := range 10 {
-		options.Routes = append(options.Routes, route.Route{Channel: fmt.Sprint("#team", i), Namespaces: []string{fmt.Sprintf("team%d-*", i)}})
+		options.Routes = append(options.Routes, notify.Route{Channel: fmt.Sprint("#team", i), Namespaces: []string{fmt.Sprintf("team%d-*", i)}})
 	}
 	for _, latency := range []time.Duration{0, 30 * time.Millisecond} {
 		b.Run(fmt.Sprint("latency=", latency), func(b *testing.B) {

@@ -12,8 +12,8 @@ import (
 	"k8s.io/client-go/rest"
 
 	"auditor/audit"
-	"auditor/cmd/auditor/internal/announce"
 	"auditor/cmd/auditor/internal/history"
+	"auditor/cmd/auditor/internal/notify"
 	"auditor/report"
 	"auditor/sinks"
 )
@@ -35,12 +35,13 @@ type Job struct {
 	// Confirm, if set, is asked before anything is deleted. Its error means that there was no answer.
 	Confirm func(context.Context, *report.Report) (bool, error)
 
-	Audiences []announce.Audience
+	// Channels hear of what has changed.
+	Channels []notify.Channel
 	// Monitors hear of every run, changed or not.
 	Monitors  []sinks.Sink
 	ReportURL string
-	// SinkFault is why some sinks could not be set up. It fails a run, once all the rest is done.
-	SinkFault error
+	// SinkSetupErr is why some sinks could not be set up. It fails a run, once all the rest is done.
+	SinkSetupErr error
 }
 
 // run is one execution of a job.

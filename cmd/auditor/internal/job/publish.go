@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"auditor/cmd/auditor/internal/announce"
 	"auditor/cmd/auditor/internal/history"
+	"auditor/cmd/auditor/internal/notify"
 	"auditor/internal/storekey"
 	"auditor/report"
 	"auditor/sinks"
@@ -33,7 +33,7 @@ func (r *run) publish(failure error) error {
 	if r.Audit.Cluster == "" && r.ref.Cluster != Unidentified {
 		delivery.Formerly = Unidentified
 	}
-	delivery.Err = errors.Join(failure, r.SinkFault, announce.Send(r.budget.announcing, store, r.ref, delivery, r.Audiences...))
+	delivery.Err = errors.Join(failure, r.SinkSetupErr, notify.Announce(r.budget.announcing, store, r.ref, delivery, r.Channels...))
 	delivery.Report = r.measurable(failure)
 	faults := []error{delivery.Err}
 	for _, monitor := range r.Monitors {
@@ -50,7 +50,7 @@ func (j *Job) Abandon(ctx context.Context, cause error) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, afterFailure)
 	defer cancel()
-	faults := []error{cause, j.SinkFault}
+	faults := []error{cause, j.SinkSetupErr}
 	for _, monitor := range j.Monitors {
 		faults = append(faults, monitor.Publish(ctx, delivery))
 	}

@@ -1,4 +1,4 @@
-package announce
+package notify
 
 import (
 	"context"
@@ -37,6 +37,7 @@ func TestALockOutlastsASlowPostButNotItsHolder(t *testing.T) {
 
 // stalling is a store that stops answering once it has been posted to.
 type stalling struct {
+	Sink
 	sinks.Store
 	posted chan struct{}
 }
@@ -76,11 +77,11 @@ func (s stalling) Put(ctx context.Context, key string, data []byte, expect sinks
 func TestAStalledStoreHoldsARunOnlySecondsPastItsDeadline(t *testing.T) {
 	dir := t.TempDir()
 	synctest.Test(t, func(t *testing.T) {
-		store := stalling{ht.Store(t, dir), make(chan struct{})}
+		store := stalling{nil, ht.Store(t, dir), make(chan struct{})}
 		ctx, cancel := context.WithTimeout(t.Context(), 10*time.Second)
 		defer cancel()
 		deadline, _ := ctx.Deadline()
-		err := Send(ctx, store, ht.Ref("prod"), sinks.Delivery{Cluster: "prod", Err: errors.New("down")}, Audience{Sink: store})
+		err := Announce(ctx, store, ht.Ref("prod"), sinks.Delivery{Cluster: "prod", Err: errors.New("down")}, Channel{Sink: store})
 		if late := time.Since(deadline); err == nil || late > 3*lastWrite {
 			t.Errorf("ended %v late, with error %v", late, err)
 		}

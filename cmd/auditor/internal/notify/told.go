@@ -1,4 +1,4 @@
-package announce
+package notify
 
 import (
 	"crypto/sha256"
@@ -10,7 +10,7 @@ import (
 	"auditor/report"
 )
 
-// told is what an audience believes. Its methods replace its lists and never edit them, so a copy of it is safe.
+// told is what a channel has been told. Its methods replace its lists and never edit them, so a copy of it is safe.
 type told struct {
 	Findings []toldFinding `json:"findings,omitempty"`
 	Gaps     []report.Gap  `json:"gaps,omitempty"`
@@ -54,20 +54,20 @@ func byID(lists ...[]report.Finding) map[string]*report.Finding {
 	return index
 }
 
-// tellFindings takes news from the audience's view, but judges what is gone by the whole report: a finding that has
+// tellFindings takes news from the channel's view, but judges what is gone by the whole report: a finding that has
 // become allowed, or has moved to another route, is forgotten and not called resolved.
 func (t *told) tellFindings(whole, view *report.Report, changes *report.Changes) {
 	heard := make(map[string]report.Severity, len(t.Findings))
 	for _, earlier := range t.Findings {
 		heard[earlier.ID] = earlier.Severity
 	}
-	var believed []toldFinding
+	var known []toldFinding
 	for i := range view.Findings {
 		finding := &view.Findings[i]
 		if finding.Allowed != nil {
 			continue
 		}
-		believed = append(believed, brief(finding))
+		known = append(known, brief(finding))
 		if severity, ok := heard[finding.ID]; !ok || finding.Severity.Rank() > severity.Rank() {
 			changes.New = append(changes.New, *finding)
 		}
@@ -77,7 +77,7 @@ func (t *told) tellFindings(whole, view *report.Report, changes *report.Changes)
 		switch finding := resolved[earlier.ID]; {
 		case present[earlier.ID] != nil:
 		case unverified[earlier.ID] != nil:
-			believed = append(believed, earlier)
+			known = append(known, earlier)
 		case finding == nil:
 			changes.Resolved = append(changes.Resolved, earlier.resolved())
 		case finding.Allowed == nil:
@@ -86,7 +86,7 @@ func (t *told) tellFindings(whole, view *report.Report, changes *report.Changes)
 	}
 	slices.SortFunc(changes.New, report.Finding.Compare)
 	slices.SortFunc(changes.Resolved, report.Finding.Compare)
-	t.Findings = believed
+	t.Findings = known
 }
 
 // gapID leaves out the cause, whose wording changes from night to night.
@@ -102,12 +102,12 @@ func gapSet(gaps []report.Gap) map[gapID]bool {
 
 func (t *told) tellGaps(whole, view *report.Report, changes *report.Changes) {
 	heard, present := gapSet(t.Gaps), gapSet(whole.Gaps)
-	var believed []report.Gap
+	var known []report.Gap
 	for _, gap := range view.Gaps {
 		if gap.Accepted {
 			continue
 		}
-		believed = append(believed, gap)
+		known = append(known, gap)
 		if !heard[gapID{gap.Resource, gap.Namespace}] {
 			changes.NewGaps = append(changes.NewGaps, gap)
 		}
@@ -116,12 +116,12 @@ func (t *told) tellGaps(whole, view *report.Report, changes *report.Changes) {
 		switch {
 		case present[gapID{earlier.Resource, earlier.Namespace}]:
 		case withinWiderGap(earlier, present):
-			believed = append(believed, earlier)
+			known = append(known, earlier)
 		default:
 			changes.ClosedGaps = append(changes.ClosedGaps, earlier)
 		}
 	}
-	t.Gaps = believed
+	t.Gaps = known
 }
 
 func withinWiderGap(gap report.Gap, present map[gapID]bool) bool {
@@ -174,7 +174,7 @@ func isNews(action, heard report.Action, run report.Run) bool {
 	case action.Due.Equal(heard.Due):
 		return false
 	}
-	// A date that slips is no news while the audience still expects the deletion sooner.
+	// A date that slips is no news while the channel still expects the deletion sooner.
 	return action.Due.Before(heard.Due) || heard.Due.Before(run.StartedAt)
 }
 

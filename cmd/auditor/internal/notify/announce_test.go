@@ -1,4 +1,4 @@
-package announce_test
+package notify_test
 
 import (
 	"context"
@@ -12,10 +12,9 @@ import (
 
 	"k8s.io/apimachinery/pkg/labels"
 
-	"auditor/cmd/auditor/internal/announce"
 	"auditor/cmd/auditor/internal/history"
 	ht "auditor/cmd/auditor/internal/history/historytest"
-	"auditor/cmd/auditor/internal/route"
+	"auditor/cmd/auditor/internal/notify"
 	"auditor/report"
 	"auditor/sinks"
 )
@@ -27,6 +26,7 @@ var (
 
 // channel keeps what it is told, in brief.
 type channel struct {
+	notify.Sink
 	mu    sync.Mutex
 	err   error
 	posts []string
@@ -104,9 +104,9 @@ func (n night) save(t *testing.T, store sinks.Store, number int) sinks.Delivery 
 	return sinks.Delivery{Cluster: "prod", Report: ht.Save(t, store, r, n.actions...)}
 }
 
-func send(t *testing.T, store sinks.Store, run sinks.Delivery, audiences ...announce.Audience) {
+func send(t *testing.T, store sinks.Store, run sinks.Delivery, channels ...notify.Channel) {
 	t.Helper()
-	if err := announce.Send(t.Context(), store, prod, run, audiences...); err != nil {
+	if err := notify.Announce(t.Context(), store, prod, run, channels...); err != nil {
 		t.Error(err)
 	}
 }
@@ -185,7 +185,7 @@ func TestWhatIsPosted(t *testing.T) {
 				if n.killed {
 					continue
 				}
-				if err := announce.Send(t.Context(), store, prod, run, announce.Audience{Sink: main}); !errors.Is(err, n.sink) {
+				if err := notify.Announce(t.Context(), store, prod, run, notify.Channel{Sink: main}); !errors.Is(err, n.sink) {
 					t.Errorf("night %d: got %v, want %v", i, err, n.sink)
 				}
 				main.expect(t, fmt.Sprint("night ", i), n.want)
@@ -194,11 +194,11 @@ func TestWhatIsPosted(t *testing.T) {
 	}
 }
 
-func TestEachAudienceHasItsOwnRecord(t *testing.T) {
+func TestEachChannelHasItsOwnRecord(t *testing.T) {
 	store := ht.Store(t, t.TempDir())
 	main, team := &channel{}, &channel{err: errDown}
-	audiences := []announce.Audience{
-		{Sink: team, Route: &route.Route{Channel: "#a", Selector: labels.SelectorFromSet(labels.Set{"team": "a"})}},
+	channels := []notify.Channel{
+		{Sink: team, Route: &notify.Route{Channel: "#a", Selector: labels.SelectorFromSet(labels.Set{"team": "a"})}},
 		{Sink: main},
 	}
 	run := func(number int, teams map[string]string, paths ...string) sinks.Delivery {
@@ -210,23 +210,23 @@ func TestEachAudienceHasItsOwnRecord(t *testing.T) {
 		return sinks.Delivery{Report: ht.Save(t, store, r), HTML: []byte("about theirs")}
 	}
 	teams := map[string]string{"shop": "a", "cart": "a", "theirs": "b"}
-	err := announce.Send(t.Context(), store, prod, run(0, teams, "cart/x", "shop/x", "theirs/x"), audiences...)
+	err := notify.Announce(t.Context(), store, prod, run(0, teams, "cart/x", "shop/x", "theirs/x"), channels...)
 	if !errors.Is(err, errDown) || !strings.Contains(err.Error(), "#a") {
 		t.Errorf("got %v", err)
 	}
 	main.expect(t, "while the team's post fails", "[new cart/x, new shop/x, new theirs/x]")
 
 	team.err = nil
-	send(t, store, run(1, teams, "cart/x", "shop/x", "theirs/x"), audiences...)
+	send(t, store, run(1, teams, "cart/x", "shop/x", "theirs/x"), channels...)
 	main.expect(t, "next", "")
 	team.expect(t, "next", "[new cart/x, new shop/x]")
 	if !strings.Contains(team.page, "shop") || strings.Contains(team.page, "theirs") {
 		t.Error("the team's page is not its own")
 	}
 
-	send(t, store, run(2, map[string]string{"cart": "b"}, "cart/x"), audiences...)
+	send(t, store, run(2, map[string]string{"cart": "b"}, "cart/x"), channels...)
 	team.expect(t, "one namespace deleted, one handed over", "[resolved shop/x]")
-	send(t, store, sinks.Delivery{Err: errors.New("delete theirs/x: forbidden")}, audiences...)
+	send(t, store, sinks.Delivery{Err: errors.New("delete theirs/x: forbidden")}, channels...)
 	team.expect(t, "a failure", "")
 }
 
@@ -236,11 +236,11 @@ func TestOverlappingRunsPostOnce(t *testing.T) {
 	newer := night{found: "a/y"}.save(t, store, 1)
 	var group sync.WaitGroup
 	for range 3 {
-		group.Go(func() { send(t, store, newer, announce.Audience{Sink: main}) })
+		group.Go(func() { send(t, store, newer, notify.Channel{Sink: main}) })
 	}
 	group.Wait()
-	send(t, store, older, announce.Audience{Sink: main})
-	send(t, store, night{found: "a/y"}.save(t, store, 2), announce.Audience{Sink: main})
+	send(t, store, older, notify.Channel{Sink: main})
+	send(t, store, night{found: "a/y"}.save(t, store, 2), notify.Channel{Sink: main})
 	main.expect(t, "in all", "[new a/y][deleted a/x]")
 }
 
@@ -249,14 +249,14 @@ func TestABrokenStoreIsAnnouncedAndLosesNoFinding(t *testing.T) {
 	errFull := errors.New("disk full")
 	broken := ht.Hooked{Store: store, Before: func(_, _ string) error { return errFull }}
 	run := night{found: "a/x a/y", actions: did(report.Deleted)}.save(t, store, 0)
-	if err := announce.Send(t.Context(), broken, prod, run, announce.Audience{Sink: main}); !errors.Is(err, errFull) {
+	if err := notify.Announce(t.Context(), broken, prod, run, notify.Channel{Sink: main}); !errors.Is(err, errFull) {
 		t.Errorf("got %v", err)
 	}
 	main.expect(t, "store down", "[deleted a/x, failure]")
-	send(t, store, night{found: "a/y"}.save(t, store, 1), announce.Audience{Sink: main})
+	send(t, store, night{found: "a/y"}.save(t, store, 1), notify.Channel{Sink: main})
 	main.expect(t, "store back", "[new a/y]")
 
-	send(t, store, sinks.Delivery{Report: ht.Report("prod", ht.Night(2)), Err: errFull}, announce.Audience{Sink: main})
+	send(t, store, sinks.Delivery{Report: ht.Report("prod", ht.Night(2)), Err: errFull}, notify.Channel{Sink: main})
 	main.expect(t, "a run that was not saved", "[failure]")
 }
 
@@ -265,11 +265,11 @@ func TestNothingIsWrittenOverRefusedData(t *testing.T) {
 	run := night{found: "a/x"}.save(t, store, 0)
 	ht.Put(t, store, "prod/told/main.json.gz", "damaged")
 	before := ht.Contents(t, store)
-	err := announce.Send(t.Context(), store, prod, run, announce.Audience{Sink: main})
+	err := notify.Announce(t.Context(), store, prod, run, notify.Channel{Sink: main})
 	if !errors.Is(err, history.ErrRefused) {
 		t.Errorf("got %v", err)
 	}
-	send(t, store, sinks.Delivery{Err: err}, announce.Audience{Sink: main})
+	send(t, store, sinks.Delivery{Err: err}, notify.Channel{Sink: main})
 	main.expect(t, "in all", "[failure][failure]")
 	if !maps.Equal(ht.Contents(t, store), before) {
 		t.Error("the store changed")
@@ -284,7 +284,7 @@ func TestOpensVersion1(t *testing.T) {
 	}
 	store, main, team := ht.Store(t, dir), &channel{}, &channel{}
 	send(t, store, night{found: "a/stays a/x", actions: due(7)}.save(t, store, 2),
-		announce.Audience{Sink: main}, announce.Audience{Sink: team, Route: &route.Route{Channel: "#a", Namespaces: []string{"a"}}})
+		notify.Channel{Sink: main}, notify.Channel{Sink: team, Route: &notify.Route{Channel: "#a", Namespaces: []string{"a"}}})
 	main.expect(t, "main", "[resolved a/y, closed pods, deleted a/y]")
 	team.expect(t, "team", "[resolved a/y, closed pods]")
 }

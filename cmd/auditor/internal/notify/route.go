@@ -1,5 +1,4 @@
-// Package route picks out the part of a report that belongs to one team.
-package route
+package notify
 
 import (
 	"errors"
@@ -32,8 +31,8 @@ func (r Route) Name() string {
 	return "$" + r.WebhookEnv
 }
 
-// Validate checks that each route has a destination of its own and can match something.
-func Validate(routes []Route) error {
+// ValidateRoutes checks that each route has a destination of its own and can match something.
+func ValidateRoutes(routes []Route) error {
 	seen := map[string]bool{}
 	for i, r := range routes {
 		if err := r.validate(); err != nil {

@@ -1,4 +1,4 @@
-package route_test
+package notify_test
 
 import (
 	"encoding/json"
@@ -8,18 +8,18 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"auditor/cmd/auditor/internal/history/historytest"
-	"auditor/cmd/auditor/internal/route"
+	"auditor/cmd/auditor/internal/notify"
 	"auditor/report"
 )
 
-func TestMatches(t *testing.T) {
+func TestRouteMatches(t *testing.T) {
 	notB, err := labels.Parse("team!=b")
 	if err != nil {
 		t.Fatal(err)
 	}
-	both := route.Route{Namespaces: []string{"shop-*"}, Selector: labels.SelectorFromSet(labels.Set{"team": "a"})}
+	both := notify.Route{Namespaces: []string{"shop-*"}, Selector: labels.SelectorFromSet(labels.Set{"team": "a"})}
 	for name, c := range map[string]struct {
-		route     route.Route
+		route     notify.Route
 		namespace string
 		labels    map[string]string
 		want      bool
@@ -27,12 +27,12 @@ func TestMatches(t *testing.T) {
 		"glob alone":      {both, "shop-eu", nil, true},
 		"label alone":     {both, "cart", labels.Set{"team": "a"}, true},
 		"neither":         {both, "workshop-eu", labels.Set{"team": "b"}, false},
-		"cluster scope":   {route.Route{Namespaces: []string{"*"}}, "", nil, false},
-		"outside [!k]":    {route.Route{Namespaces: []string{"[!k]*"}}, "shop", nil, true},
-		"inside [!k]":     {route.Route{Namespaces: []string{"[!k]*"}}, "kube-system", nil, false},
-		"negation":        {route.Route{Selector: notB}, "cart", labels.Set{}, true},
-		"unknown labels":  {route.Route{Selector: notB}, "cart", nil, false},
-		"nothing to test": {route.Route{}, "cart", labels.Set{}, false},
+		"cluster scope":   {notify.Route{Namespaces: []string{"*"}}, "", nil, false},
+		"outside [!k]":    {notify.Route{Namespaces: []string{"[!k]*"}}, "shop", nil, true},
+		"inside [!k]":     {notify.Route{Namespaces: []string{"[!k]*"}}, "kube-system", nil, false},
+		"negation":        {notify.Route{Selector: notB}, "cart", labels.Set{}, true},
+		"unknown labels":  {notify.Route{Selector: notB}, "cart", nil, false},
+		"nothing to test": {notify.Route{}, "cart", labels.Set{}, false},
 	} {
 		if got := c.route.Matches(c.namespace, c.labels); got != c.want {
 			t.Errorf("%s: got %v", name, got)
@@ -40,20 +40,20 @@ func TestMatches(t *testing.T) {
 	}
 }
 
-func TestValidate(t *testing.T) {
+func TestValidateRoutes(t *testing.T) {
 	all := []string{"*"}
-	for want, routes := range map[string][]route.Route{
+	for want, routes := range map[string][]notify.Route{
 		"needs a channel":              {{Namespaces: all}},
 		"needs namespaces":             {{Channel: "#a"}},
 		`namespace "["`:                {{Channel: "#a", Namespaces: []string{"["}}},
 		"route 2: another route":       {{Channel: "#a", Namespaces: all}, {Channel: "#a", Namespaces: all}},
 		"already goes to $TEAM_A_HOOK": {{WebhookEnv: "TEAM_A_HOOK", Namespaces: all}, {WebhookEnv: "TEAM_A_HOOK", Namespaces: all}},
 	} {
-		if err := route.Validate(routes); err == nil || !strings.Contains(err.Error(), want) {
+		if err := notify.ValidateRoutes(routes); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
-	if err := route.Validate([]route.Route{{Channel: "#a", Namespaces: all}, {WebhookEnv: "B", Namespaces: all}}); err != nil {
+	if err := notify.ValidateRoutes([]notify.Route{{Channel: "#a", Namespaces: all}, {WebhookEnv: "B", Namespaces: all}}); err != nil {
 		t.Error(err)
 	}
 }
@@ -71,7 +71,7 @@ func TestNarrowLeaksNothingOfOtherTeams(t *testing.T) {
 	whole.Trend = []report.Point{whole.Point()}
 	whole.NamespaceLabels = map[string]map[string]string{"ours": {"team": "a"}, "theirs": {"team": "b"}}
 
-	narrow := route.Route{Selector: labels.SelectorFromSet(labels.Set{"team": "a"})}.Narrow(whole)
+	narrow := notify.Route{Selector: labels.SelectorFromSet(labels.Set{"team": "a"})}.Narrow(whole)
 	got := [...]int{len(narrow.Findings), len(narrow.Resolved), len(narrow.Unverified), len(narrow.Actions), len(narrow.Gaps), len(narrow.Trend)}
 	if want := [...]int{2, 1, 1, 1, 2, 0}; got != want {
 		t.Errorf("findings, resolved, unverified, actions, gaps, trend: got %v, want %v", got, want)

@@ -1,5 +1,4 @@
-// Package announce tells each audience what has changed since it was last told.
-package announce
+package notify
 
 import (
 	"bytes"
@@ -12,68 +11,53 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"auditor/cmd/auditor/internal/history"
-	"auditor/cmd/auditor/internal/route"
 	"auditor/internal/storekey"
 	"auditor/report"
 	"auditor/sinks"
 )
 
-// parallelism is how many audiences are told at once, so that a slow sink holds up no other.
+// parallelism is how many channels are told at once, so that a slow sink holds up no other.
 const parallelism = 4
 
-// Audience is a channel, and the sink that reaches it.
-type Audience struct {
-	// Route is nil for the main channel, which hears everything and alone hears of failures.
-	Route *route.Route
-	Sink  sinks.Sink
-}
-
-func (a Audience) String() string {
-	if a.Route == nil {
-		return "the main channel"
-	}
-	return a.Route.Name()
-}
-
-func (a Audience) key(ref history.Ref) string {
-	if a.Route == nil {
+func (c Channel) toldKey(ref history.Ref) string {
+	if c.Route == nil {
 		return ref.Keys().ToldMain()
 	}
-	return ref.Keys().ToldRoute(a.Route.Name())
+	return ref.Keys().ToldRoute(c.Route.Name())
 }
 
-// Send tells each audience what it has not heard, if anything, and records that once the post has succeeded. So the
+// Announce tells each channel what it has not heard, if anything, and records that once the post has succeeded. So the
 // next run posts whatever this one could not. Call it last, after every attempt, failed ones too, but not in a dry run.
 //
-// run carries the whole report, or none if the audit failed. Send fills in Changes and HTML, and narrows the report for
+// run carries the whole report, or none if the audit failed. Announce fills in Changes and HTML, and narrows the report for
 // a route. Findings and gaps are told only by the history's latest run. If the store is nil or cannot say what was told,
 // or run.Err wraps [history.ErrRefused], only the failure and this run's deletions are posted, and nothing is written.
 //
-// One audience's error does not stop the others. All are returned, joined.
-func Send(ctx context.Context, store sinks.Store, ref history.Ref, run sinks.Delivery, audiences ...Audience) error {
-	if len(audiences) == 0 {
+// One channel's error does not stop the others. All are returned, joined.
+func Announce(ctx context.Context, store sinks.Store, ref history.Ref, run sinks.Delivery, channels ...Channel) error {
+	if len(channels) == 0 {
 		return nil
 	}
 	if errors.Is(run.Err, history.ErrRefused) || store == nil {
-		return each(audiences, func(i int) error { return audiences[i].tellBlind(ctx, run, nil) })
+		return eachChannel(channels, func(i int) error { return channels[i].postWithoutStore(ctx, run, nil) })
 	}
-	latest, unlock, err := begin(ctx, store, ref, run.Report)
+	latest, unlock, err := takeTurn(ctx, store, ref, run.Report)
 	if err != nil {
 		err = fmt.Errorf("find out what was announced before: %w", err)
-		return errors.Join(err, each(audiences, func(i int) error { return audiences[i].tellBlind(ctx, run, err) }))
+		return errors.Join(err, eachChannel(channels, func(i int) error { return channels[i].postWithoutStore(ctx, run, err) }))
 	}
 	defer unlock()
-	// Every audience's deletions are queued before the first post, since a post can hang until the process is killed.
-	posts := make([]post, len(audiences))
-	queueErr := each(audiences, func(i int) error {
-		posts[i] = post{audience: audiences[i], store: store, key: audiences[i].key(ref), run: run, latest: latest}
+	// Every channel's deletions are queued before the first post, since a post can hang until the process is killed.
+	posts := make([]post, len(channels))
+	queueErr := eachChannel(channels, func(i int) error {
+		posts[i] = post{channel: channels[i], store: store, key: channels[i].toldKey(ref), run: run, latest: latest}
 		return posts[i].queue(ctx)
 	})
-	return errors.Join(queueErr, each(audiences, func(i int) error { return posts[i].send(ctx) }))
+	return errors.Join(queueErr, eachChannel(channels, func(i int) error { return posts[i].send(ctx) }))
 }
 
-// begin waits for this run's turn, and says whether its report is the latest.
-func begin(ctx context.Context, store sinks.Store, ref history.Ref, r *report.Report) (latest bool, unlock func(), err error) {
+// takeTurn waits for this run's turn, and says whether its report is the latest.
+func takeTurn(ctx context.Context, store sinks.Store, ref history.Ref, r *report.Report) (latest bool, unlock func(), err error) {
 	if err := storekey.Cluster(ref.Cluster).Validate(); err != nil {
 		return false, nil, err
 	}
@@ -86,14 +70,14 @@ func begin(ctx context.Context, store sinks.Store, ref history.Ref, r *report.Re
 	return latest, unlock, err
 }
 
-func each(audiences []Audience, do func(i int) error) error {
-	errs := make([]error, len(audiences))
+func eachChannel(channels []Channel, do func(i int) error) error {
+	errs := make([]error, len(channels))
 	var group errgroup.Group
 	group.SetLimit(parallelism)
-	for i := range audiences {
+	for i := range channels {
 		group.Go(func() error {
 			if err := do(i); err != nil {
-				errs[i] = fmt.Errorf("announce to %s: %w", audiences[i], err)
+				errs[i] = fmt.Errorf("announce to %s: %w", channels[i], err)
 			}
 			return nil
 		})
@@ -101,25 +85,25 @@ func each(audiences []Audience, do func(i int) error) error {
 	return errors.Join(group.Wait(), errors.Join(errs...))
 }
 
-// view is the run as the audience may see it. A failure is for the operators, and may name another team's objects.
-func (a Audience) view(run sinks.Delivery) sinks.Delivery {
+// view is the run as the channel may see it. A failure is for the operators, and may name another team's objects.
+func (c Channel) view(run sinks.Delivery) sinks.Delivery {
 	run.Changes = report.Changes{}
-	if a.Route == nil {
+	if c.Route == nil {
 		return run
 	}
 	run.Err, run.HTML = nil, nil
 	if run.Report != nil {
-		run.Report = a.Route.Narrow(run.Report)
+		run.Report = c.Route.Narrow(run.Report)
 	}
 	return run
 }
 
-// tellBlind posts what cannot wait for a working store. Findings can: they are still untold when it returns.
-func (a Audience) tellBlind(ctx context.Context, run sinks.Delivery, cause error) error {
+// postWithoutStore posts a failure and deletions, which cannot wait for a working store. Findings can, and stay untold.
+func (c Channel) postWithoutStore(ctx context.Context, run sinks.Delivery, cause error) error {
 	if run.Err == nil {
 		run.Err = cause
 	}
-	view := a.view(run)
+	view := c.view(run)
 	if view.Report != nil {
 		for _, action := range view.Report.Actions {
 			if attempted(action) {
@@ -130,10 +114,10 @@ func (a Audience) tellBlind(ctx context.Context, run sinks.Delivery, cause error
 	if view.Err == nil && view.Changes.Empty() {
 		return nil
 	}
-	return a.publish(ctx, view)
+	return c.publishWithPage(ctx, view)
 }
 
-func (a Audience) publish(ctx context.Context, view sinks.Delivery) error {
+func (c Channel) publishWithPage(ctx context.Context, view sinks.Delivery) error {
 	if view.Report != nil && view.HTML == nil {
 		var page bytes.Buffer
 		if err := report.Write(&page, view.Report, report.HTML, report.Options{}); err != nil {
@@ -141,16 +125,16 @@ func (a Audience) publish(ctx context.Context, view sinks.Delivery) error {
 		}
 		view.HTML = page.Bytes()
 	}
-	return a.Sink.Publish(ctx, view)
+	return c.Publish(ctx, view)
 }
 
-// post is one audience's announcement of one run.
+// post is one channel's announcement of one run.
 type post struct {
-	audience Audience
-	store    sinks.Store
-	key      string
-	run      sinks.Delivery
-	latest   bool
+	channel Channel
+	store   sinks.Store
+	key     string
+	run     sinks.Delivery
+	latest  bool
 
 	view sinks.Delivery
 	// before is what the store holds. It is nil, and unreadable is set, if that could not be read.
@@ -162,7 +146,7 @@ type post struct {
 
 // queue stores the run's untold actions. Unlike a finding, a deletion is in no later report.
 func (p *post) queue(ctx context.Context) error {
-	p.view = p.audience.view(p.run)
+	p.view = p.channel.view(p.run)
 	before, _, err := history.GetRecord[told](ctx, p.store, p.key)
 	if errors.Is(err, sinks.ErrNotFound) {
 		before, err = &told{}, nil
@@ -180,7 +164,7 @@ func (p *post) queue(ctx context.Context) error {
 
 func (p *post) send(ctx context.Context) error {
 	if p.before == nil {
-		return p.audience.tellBlind(ctx, p.run, p.unreadable)
+		return p.channel.postWithoutStore(ctx, p.run, p.unreadable)
 	}
 	after := p.queued
 	after.Failure = fingerprint(p.view.Err)
@@ -193,16 +177,16 @@ func (p *post) send(ctx context.Context) error {
 	}
 	var err error
 	if !p.view.Changes.Empty() || p.view.Err != nil && after.Failure != p.queued.Failure {
-		if err = p.audience.publish(ctx, p.view); err != nil && !errors.Is(err, sinks.ErrUploadFailed) {
+		if err = p.channel.publishWithPage(ctx, p.view); err != nil && !errors.Is(err, sinks.ErrUploadFailed) {
 			return err
 		}
 	}
 	// The message is out, so a shutdown that begins now must not cause it to be sent again.
-	lingering, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	afterStop, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
 	stopWatching := context.AfterFunc(ctx, func() { time.AfterFunc(lastWrite, cancel) })
 	defer stopWatching()
-	return errors.Join(err, p.record(lingering, after))
+	return errors.Join(err, p.record(afterStop, after))
 }
 
 func (p *post) record(ctx context.Context, state told) error {

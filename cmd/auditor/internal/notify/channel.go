@@ -1,0 +1,68 @@
+package notify
+
+import (
+	"context"
+	"errors"
+
+	"auditor/report"
+	"auditor/sinks"
+)
+
+// Sink posts to a channel of one kind, such as [sinks.Slack].
+type Sink interface {
+	sinks.Sink
+	// PublishDigest posts a digest, with a link to url unless that is empty.
+	PublishDigest(ctx context.Context, digest *report.Digest, url string) error
+}
+
+// Channel is one place to post to.
+type Channel struct {
+	// Route is nil for the main channel, which hears everything and alone hears of failures.
+	Route *Route
+	Sink  Sink
+	// SetupErr, if set, is why there is no Sink. Every post then fails, so its news waits until the setup is mended.
+	SetupErr error
+}
+
+// Options holds the flags about channels. Credentials come from the environment alone.
+type Options struct {
+	SlackChannel string
+	// ReportURL is where people can read the report.
+	ReportURL string
+}
+
+// Channels returns the main channel, if one is set up, and that of each route. It contacts nothing.
+func Channels(options Options, routes []Route, getenv func(string) string) []Channel {
+	var channels []Channel
+	if main, wanted := mainSlackChannel(options.SlackChannel, len(routes) > 0, getenv); wanted {
+		channels = append(channels, main)
+	}
+	for i := range routes {
+		sink, err := routeSlackSink(&routes[i], getenv)
+		channels = append(channels, Channel{Route: &routes[i], Sink: sink, SetupErr: err})
+	}
+	return channels
+}
+
+func (c Channel) String() string {
+	if c.Route == nil {
+		return "the main channel"
+	}
+	return c.Route.Name()
+}
+
+// Publish posts a run's changes and its failure, whatever the channel was told before.
+func (c Channel) Publish(ctx context.Context, run sinks.Delivery) error {
+	if c.SetupErr != nil {
+		return errors.New("it is not set up") // The run's error gives the cause already.
+	}
+	return c.Sink.Publish(ctx, run)
+}
+
+// PublishDigest posts a digest, with a link to url unless that is empty.
+func (c Channel) PublishDigest(ctx context.Context, digest *report.Digest, url string) error {
+	if c.SetupErr != nil {
+		return c.SetupErr
+	}
+	return c.Sink.PublishDigest(ctx, digest, url)
+}
