@@ -1,6 +1,7 @@
 package check
 
 import (
+	"fmt"
 	"slices"
 
 	"auditor/audit/internal/deployer"
@@ -15,14 +16,15 @@ const Abandoned = "abandoned"
 var abandoned = &Check{
 	Name: Abandoned,
 	Doc:  "The deployer that made an object is gone, or no longer lists it.",
-	Spares: "Objects with an owner, a keep mark or a copied mark; those whose deployer lives in another cluster, is " +
-		"suspended or is in mid-run; what only a rollback revision uses; `helm template` output; and the claims of a StatefulSet that was shrunk or paused.",
+	Spares: "Objects with an owner, a keep mark or a copied mark; those that any live deployer lists, whichever their mark names; those " +
+		"whose deployer lives in another cluster, is suspended, is failing or is in mid-run; the hooks of a live Application, and kinds " +
+		"that it excludes; what only a rollback revision uses; `helm template` output; and the claims of a StatefulSet that was shrunk or paused.",
 	Reasons: []Reason{
 		{"helm-release-gone", "No namespace holds a record of its Helm release."},
 		{"helm-release-uninstalled", "Its release was uninstalled with --keep-history."},
 		{"helm-dropped", "Its release lives, but neither the deployed manifest nor a later one lists it."},
 		{"helm-hook", "It is a Helm hook that no live release lists and nothing uses."},
-		{"argo-application-gone", "Argo CD deploys to this cluster, and the Application that tracks it is gone."},
+		{"argo-application-gone", "Argo CD is in this cluster, and the Application that tracks it is gone."},
 		{"argo-dropped", "Its Application's source no longer has it."},
 		{"flux-kustomization-gone", "Flux is in this cluster, and its Kustomization is gone."},
 		{"flux-dropped", "Its Kustomization is ready, and does not list it."},
@@ -45,7 +47,7 @@ var abandoned = &Check{
 			if verdict.State == deployer.Unmarked && o.Annotations.Has(graph.HelmHook) {
 				verdict = p.hookVerdict(o)
 			}
-			if verdict.State == deployer.Unmarked || verdict.State == deployer.Wanted || p.outcome.explained[o] || keptOnPurpose(o) {
+			if verdict.State == deployer.Unmarked || verdict.State == deployer.Wanted && !verdict.Pending || p.outcome.explained[o] || keptOnPurpose(o) {
 				continue
 			}
 			switch verdict.State {
@@ -55,6 +57,7 @@ var abandoned = &Check{
 				}
 			case deployer.Elsewhere:
 				p.Notice(verdict.Notice)
+				p.Unsure(o) // It may have been here for an earlier finding.
 			default:
 				p.Unsure(o)
 			}
@@ -117,5 +120,20 @@ func (p *Pass) left(o *graph.Object, verdict deployer.Verdict) report.Finding {
 		finding.Evidence = append(finding.Evidence, "It holds "+storage.Size+".")
 	}
 	finding.Remedy = p.removal(o, p.noteUsers(o, &finding), "Otherwise put it back under a deployer, or give it a keep mark.")
+	noteDeployed(o, &finding)
 	return finding
+}
+
+// noteDeployed warns of what deleting an Application or a Kustomization does to the objects that it lists.
+func noteDeployed(o *graph.Object, finding *report.Finding) {
+	inventory := graph.DetailOf[graph.Inventory](o)
+	if inventory == nil || len(inventory.Objects) == 0 {
+		return
+	}
+	fate := "Deleting it leaves what it deploys abandoned, so delete that too or move it to another deployer."
+	if inventory.Cascades {
+		fate = "Deleting it deletes what it deploys, even with --cascade=orphan."
+	}
+	finding.Evidence = append(finding.Evidence, fmt.Sprintf("It deploys objects of its own (%d).", len(inventory.Objects)))
+	finding.Remedy = report.Remedy{Summary: fate + " To keep it, put it back under a deployer.", Command: explainCommand(o)}
 }

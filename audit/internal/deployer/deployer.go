@@ -29,6 +29,8 @@ const (
 // Verdict is a deployer's stand on one object.
 type Verdict struct {
 	State State
+	// Pending is set on [Wanted] when the deployer is suspended, failing or in mid-run, and only may want the object.
+	Pending bool
 	// Reason, Message and Evidence explain an [Abandoned] object.
 	Reason   string
 	Message  string
@@ -60,18 +62,8 @@ func NewJudge(view *graph.View) *Judge { return &Judge{view: view} }
 
 // Verdict weighs the object's marks, and asks every other deployer before it calls the object [Abandoned].
 func (j *Judge) Verdict(o *graph.Object) Verdict {
-	verdict := j.byMarks(o)
-	if verdict.State == Unmarked || verdict.State == Wanted {
-		return verdict
-	}
-	switch listed := j.listedByAny(o); {
-	case listed == graph.Yes:
-		return Verdict{State: Wanted}
-	case verdict.State != Abandoned:
-		return verdict
-	case listed == graph.Unknown:
-		return Verdict{State: Unknown}
-	case !verdict.onlyIfIdle:
+	verdict := j.askOthers(o, j.byMarks(o))
+	if verdict.State != Abandoned || !verdict.onlyIfIdle {
 		return verdict
 	}
 	switch j.view.Idle(o) {
@@ -82,6 +74,20 @@ func (j *Judge) Verdict(o *graph.Object) Verdict {
 	default:
 		return Verdict{State: Unknown}
 	}
+}
+
+// askOthers lets any deployer that lists the object overrule the verdict of those that marked it.
+func (j *Judge) askOthers(o *graph.Object, verdict Verdict) Verdict {
+	if verdict.State == Unmarked || verdict.State == Wanted && !verdict.Pending {
+		return verdict
+	}
+	switch listed := j.listedByAny(o); {
+	case listed == graph.Yes:
+		return Verdict{State: Wanted}
+	case listed == graph.Unknown && verdict.State == Abandoned:
+		return Verdict{State: Unknown}
+	}
+	return verdict
 }
 
 // byMarks asks the deployers that have marked the object.

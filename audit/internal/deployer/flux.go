@@ -16,7 +16,11 @@ func (j *Judge) flux(o *graph.Object) Verdict {
 	if name == "" || namespace == "" {
 		return Verdict{}
 	}
+	inherited := o.Applier == graph.AppliedByOther // Flux never wrote to it, so whatever made it passed the labels on.
 	kustomization := j.view.Get(graph.Kustomization, namespace, name)
+	if kustomization == nil && inherited {
+		return Verdict{}
+	}
 	if kustomization == nil {
 		return j.fluxMissing(o, namespace, name)
 	}
@@ -25,14 +29,18 @@ func (j *Judge) flux(o *graph.Object) Verdict {
 	switch {
 	case inventory == nil:
 		return Verdict{State: Unknown}
-	case inventory.Entry(o).Wanted() || !inventory.Settled:
+	case inventory.Entry(o).Wanted():
 		return Verdict{State: Wanted}
+	case !inventory.Settled:
+		return Verdict{State: Wanted, Pending: true}
 	case inventory.Remote:
 		return fluxElsewhere()
 	}
 	switch copied := j.copiedLabel(o, inventory); {
 	case copied == graph.Yes:
 		return Verdict{State: Wanted}
+	case inherited && copied == graph.No:
+		return Verdict{}
 	case !j.view.Current(graph.Kustomization, namespace, name, o) || copied == graph.Unknown:
 		return Verdict{State: Unknown}
 	}
@@ -50,17 +58,23 @@ func (j *Judge) fluxMissing(o *graph.Object, namespace, name string) Verdict {
 	if j.view.Resource(graph.Kustomization) == nil {
 		return fluxElsewhere()
 	}
+	evidence := "Flux and that namespace are in this cluster, and the Kustomization is not."
 	switch j.view.Exists(graph.Namespace, "", namespace, o) {
-	case graph.No:
-		return fluxElsewhere()
+	case graph.No: // It was deleted with the Kustomization in it, or it is a namespace of a hub.
+		if !j.view.Bodies(graph.Kustomization, "") {
+			return Verdict{State: Unknown}
+		}
+		if !j.inventories().fluxNamespaces[o.Namespace] {
+			return fluxElsewhere()
+		}
+		evidence = "That namespace is gone too, and Flux here deploys to the object's. Another Flux, in another cluster, cannot be ruled out."
 	case graph.Unknown:
 		return Verdict{State: Unknown}
 	default:
-		return Verdict{
-			State: Abandoned, Reason: "flux-kustomization-gone",
-			Message:  fmt.Sprintf("It was applied by Flux's Kustomization %s/%s, which no longer exists.", namespace, name),
-			Evidence: "Flux and that namespace are in this cluster, and the Kustomization is not.",
-		}
+	}
+	return Verdict{
+		State: Abandoned, Reason: "flux-kustomization-gone", Evidence: evidence,
+		Message: fmt.Sprintf("It was applied by Flux's Kustomization %s/%s, which no longer exists.", namespace, name),
 	}
 }
 

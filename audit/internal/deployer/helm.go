@@ -49,8 +49,10 @@ func (j *Judge) helm(o *graph.Object) Verdict {
 	all := j.helmReleases()
 	r := all.byID[id]
 	switch {
-	case all.lists(o) || r != nil && r.undecided || r == nil && all.displaced[id.name]:
+	case all.lists(o):
 		return Verdict{State: Wanted}
+	case r != nil && r.undecided || r == nil && all.displaced[id.name]:
+		return Verdict{State: Wanted, Pending: true}
 	case o.Namespace != id.namespace && j.copied(o, all.lists), r == nil && j.hasHelmRelease(o):
 		return Verdict{State: Wanted}
 	case r == nil && all.unplaced[id.name] || r != nil && r.unread:

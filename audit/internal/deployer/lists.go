@@ -52,7 +52,9 @@ func (j *Judge) helmMayHide(o *graph.Object) bool {
 // inventories is what all the Applications and Kustomizations that may deploy to this cluster want.
 type inventories struct {
 	wanted map[graph.Key]*graph.Object
-	unread bool
+	// fluxNamespaces holds the namespaces that Kustomizations deploy, or deploy to.
+	fluxNamespaces map[string]bool
+	unread         bool
 }
 
 func (all *inventories) lister(o *graph.Object) *graph.Object {
@@ -67,11 +69,26 @@ func (all *inventories) lister(o *graph.Object) *graph.Object {
 	return nil
 }
 
+func (all *inventories) add(record *graph.Object, inventory *graph.Inventory) {
+	for key, entry := range inventory.Objects {
+		if entry.Wanted() {
+			all.wanted[key] = record
+		}
+		switch {
+		case !record.Is(graph.Kustomization):
+		case key.Kind == graph.Namespace.Kind:
+			all.fluxNamespaces[key.Name] = true
+		case key.Namespace != "":
+			all.fluxNamespaces[key.Namespace] = true
+		}
+	}
+}
+
 func (j *Judge) inventories() *inventories {
 	if j.listed != nil {
 		return j.listed
 	}
-	j.listed = &inventories{wanted: map[graph.Key]*graph.Object{}}
+	j.listed = &inventories{wanted: map[graph.Key]*graph.Object{}, fluxNamespaces: map[string]bool{}}
 	for _, kind := range []schema.GroupKind{graph.Application, graph.Kustomization} {
 		// A dump that shows no sign of a deployer has no gap for it.
 		if (j.view.Resource(kind) != nil || slices.Contains(j.view.Undiscovered(), kind.Group)) && !j.view.Bodies(kind, "") {
@@ -79,13 +96,8 @@ func (j *Judge) inventories() *inventories {
 		}
 		for record := range j.view.Each(kind) {
 			inventory := graph.DetailOf[graph.Inventory](record)
-			if inventory == nil || j.deploysHere(inventory) == graph.No {
-				continue
-			}
-			for key, entry := range inventory.Objects {
-				if entry.Wanted() {
-					j.listed.wanted[key] = record
-				}
+			if inventory != nil && j.deploysHere(inventory) != graph.No {
+				j.listed.add(record, inventory)
 			}
 		}
 	}

@@ -81,6 +81,7 @@ const (
 	AppliedByOther
 	// AppliedByKubectl is a person, or an old Argo CD, which ran kubectl.
 	AppliedByKubectl
+	AppliedByFlux
 	AppliedByArgo
 )
 

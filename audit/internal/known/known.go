@@ -39,6 +39,8 @@ type Entry struct {
 	// Labels and Annotations hold "key" or "key=value".
 	Labels      []string `json:"labels"`
 	Annotations []string `json:"annotations"`
+	// AnyCase lets their values, which must be given in lower case, match in any case and with spaces around them.
+	AnyCase bool `json:"anyCase"`
 	// Types are Secret types. They match only once the Secret's body has been read.
 	Types []string `json:"types"`
 }
@@ -78,22 +80,29 @@ func (e *Entry) matches(o *graph.Object) bool {
 		secretType = content.Type
 	}
 	return anyGlob(e.Kinds, o.Resource.Kind) && anyGlob(e.Namespaces, o.Namespace) && anyGlob(e.Names, o.Name) &&
-		anyGlob(e.Types, secretType) && anyPair(e.Labels, o.Labels) && anyPair(e.Annotations, o.Annotations)
+		anyGlob(e.Types, secretType) && e.anyPair(e.Labels, o.Labels) && e.anyPair(e.Annotations, o.Annotations)
 }
 
 func anyGlob(patterns []string, text string) bool {
 	return len(patterns) == 0 || slices.ContainsFunc(patterns, func(pattern string) bool { return glob(pattern, text) })
 }
 
-func anyPair(patterns []string, pairs graph.Pairs) bool {
+func (e *Entry) anyPair(patterns []string, pairs graph.Pairs) bool {
 	for _, pair := range pairs {
 		for _, pattern := range patterns {
-			if key, value, valued := strings.Cut(pattern, "="); glob(key, pair.Key) && (!valued || glob(value, pair.Value)) {
+			if key, value, valued := strings.Cut(pattern, "="); glob(key, pair.Key) && (!valued || glob(value, e.folded(pair.Value))) {
 				return true
 			}
 		}
 	}
 	return len(patterns) == 0
+}
+
+func (e *Entry) folded(value string) string {
+	if e.AnyCase {
+		return strings.ToLower(strings.TrimSpace(value))
+	}
+	return value
 }
 
 // glob matches text against a pattern in which `*` stands for any run of characters.

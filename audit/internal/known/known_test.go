@@ -63,6 +63,8 @@ func TestEntryMatches(t *testing.T) {
 		{Entry{Labels: []string{"x.test/*"}}, true},
 		{Entry{Labels: []string{"x.test/k=w"}}, false},
 		{Entry{Annotations: []string{"options=*B=2*"}}, true},
+		{Entry{Annotations: []string{"options=*b=2*"}}, false},
+		{Entry{Annotations: []string{"options=*b=2*"}, AnyCase: true}, true},
 		{Entry{Annotations: []string{"x.test/k"}}, false},
 		{Entry{Types: []string{"x.test/*"}}, true},
 		{Entry{Types: []string{"Opaque"}}, false},

@@ -35,3 +35,12 @@ metadata: {name: careful, namespace: argocd}
 spec: {destination: {server: 'https://kubernetes.default.svc', namespace: default}, syncPolicy: {syncOptions: [Prune=false]}}
 status: {resources: [{kind: ConfigMap, namespace: default, name: spared}]}
 --- {kind: ConfigMap, metadata: {name: spared, ownerReferences: [{kind: Deployment, name: host}], annotations: {argocd.argoproj.io/tracking-id: 'careful:/ConfigMap:default/spared'}}}
+---
+apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata: {name: heir, namespace: argocd}
+spec: {destination: {server: 'https://kubernetes.default.svc', namespace: default}}
+status: {resources: [{kind: LimitRange, namespace: default, name: renamed}, {kind: LimitRange, namespace: default, name: hook, hook: true}]}
+# want unprunable will-be-left
+--- {kind: LimitRange, metadata: {name: renamed, ownerReferences: [{kind: Deployment, name: host}], annotations: {argocd.argoproj.io/tracking-id: 'removed:/LimitRange:default/renamed'}}}
+--- {kind: LimitRange, metadata: {name: hook, ownerReferences: [{kind: Deployment, name: host}], annotations: {argocd.argoproj.io/tracking-id: 'heir:/LimitRange:default/hook', argocd.argoproj.io/hook: Sync}}}

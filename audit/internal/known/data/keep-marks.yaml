@@ -1,6 +1,7 @@
 # Marks by which someone asked that an object be kept. It is never abandoned or unused, and never pruned.
 - reason: Helm's keep policy
   annotations: [helm.sh/resource-policy=keep]
+  anyCase: true
 - reason: Argo CD's sync options
   annotations:
     - argocd.argoproj.io/sync-options=*Prune=false*
@@ -8,10 +9,15 @@
     - argocd.argoproj.io/sync-options=*Delete=false*
     - argocd.argoproj.io/sync-options=*Delete=confirm*
     - argocd.argoproj.io/compare-options=*IgnoreExtraneous*
-- reason: Flux's pruning or reconciling is disabled
-  annotations: [kustomize.toolkit.fluxcd.io/prune=disabled, kustomize.toolkit.fluxcd.io/reconcile=disabled]
-- reason: Flux's pruning or reconciling is disabled
-  labels: [kustomize.toolkit.fluxcd.io/prune=disabled, kustomize.toolkit.fluxcd.io/reconcile=disabled]
+- reason: Flux is told not to prune it, or to leave it alone
+  annotations: &flux
+    - kustomize.toolkit.fluxcd.io/prune=disabled
+    - kustomize.toolkit.fluxcd.io/reconcile=disabled
+    - kustomize.toolkit.fluxcd.io/ssa=ignore
+  anyCase: true
+- reason: Flux is told not to prune it, or to leave it alone
+  labels: *flux
+  anyCase: true
 - reason: kapp's delete strategy
   annotations: [kapp.k14s.io/delete-strategy=orphan]
 - reason: The lifecycle mark of kpt and Config Sync

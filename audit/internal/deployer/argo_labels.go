@@ -1,0 +1,107 @@
+package deployer
+
+import (
+	"slices"
+
+	"auditor/audit/internal/graph"
+)
+
+const (
+	// genericInstanceLabel is Argo CD's default for tracking by label. Charts set it too, so alone it proves nothing.
+	genericInstanceLabel = "app.kubernetes.io/instance"
+	argoInstanceLabel    = "argocd.argoproj.io/instance"
+)
+
+func (j *Judge) trackingByLabel(o *graph.Object) Tracking {
+	if len(o.Labels) == 0 {
+		return Tracking{}
+	}
+	a := j.argoState()
+	for _, key := range a.labelKeys {
+		name, labelled := o.Labels.Lookup(key)
+		if !labelled {
+			continue
+		}
+		switch j.tracksByLabel(o, graph.Pair{Key: key, Value: name}) {
+		case graph.Yes:
+			return j.tracking(o, name)
+		case graph.Unknown:
+			return Tracking{Verdict: Verdict{State: Unknown}}
+		default:
+		}
+	}
+	return Tracking{}
+}
+
+// tracksByLabel says whether the label is Argo CD's own hold on the object. Labels also pass from templates and parents
+// to what controllers make, and Argo CD then lists those as requiring pruning although it never applied them.
+func (j *Judge) tracksByLabel(o *graph.Object, label graph.Pair) graph.Answer {
+	a, name := j.argo, label.Value
+	applied := o.Applier == graph.AppliedByArgo && !o.Is(graph.CRD) // It does not mark CRDs, so their labels are the chart's.
+	switch {
+	case a.ignoresLabel(label, applied):
+		return graph.No
+	case applied || a.entry(name, o).Wanted():
+		return graph.Yes
+	case o.Applier == graph.AppliedByOther || o.Applier == graph.AppliedByFlux || o.Applier == graph.AppliedByKubectl && a.signing[name]:
+		return graph.No
+	case label.Key == genericInstanceLabel && len(a.applications[name]) == 0:
+		if j.view.Resource(graph.Application) != nil && !j.view.Listed(graph.Application, "") {
+			return graph.Unknown
+		}
+		return graph.No
+	}
+	return j.ownsLabel(o, label)
+}
+
+// ignoresLabel reports whether the Application that the label names goes by annotations, or would if it existed.
+func (a *argo) ignoresLabel(label graph.Pair, appliedByArgo bool) bool {
+	name, generic := label.Value, label.Key == genericInstanceLabel
+	if len(a.applications[name]) == 0 {
+		if slices.ContainsFunc(a.installations, func(i *installation) bool { return i.byLabel }) {
+			return false
+		}
+		return a.annotating[name] || generic && slices.ContainsFunc(a.installations, func(i *installation) bool { return i.byAnnotation })
+	}
+	return slices.ContainsFunc(a.applications[name], func(application *graph.Object) bool {
+		i := a.installationOf(application)
+		if i == nil {
+			return a.annotating[name]
+		}
+		return i.byAnnotation || !i.byLabel && generic && !appliedByArgo && !a.labelling[name]
+	})
+}
+
+// ownsLabel judges by the object's surroundings, for when its field managers do not tell.
+func (j *Judge) ownsLabel(o *graph.Object, label graph.Pair) graph.Answer {
+	if fromTemplate(o) || slices.ContainsFunc(o.Owners, func(ref graph.OwnerRef) bool {
+		owner := j.view.ByUID(ref.UID)
+		return ref.Controller || owner == nil || owner.Name == label.Value || slices.Contains(owner.Labels, label)
+	}) {
+		return graph.No
+	}
+	for _, application := range j.argo.applications[label.Value] {
+		inventory := graph.DetailOf[graph.Inventory](application)
+		if inventory == nil {
+			return graph.Unknown
+		}
+		if label.Key == genericInstanceLabel && o.Namespace != "" && !application.Mentioned(o.Namespace) {
+			return graph.No
+		}
+		switch j.copiedLabel(o, inventory) {
+		case graph.Yes:
+			return graph.No
+		case graph.Unknown:
+			return graph.Unknown
+		default:
+		}
+	}
+	return graph.Yes
+}
+
+// trackingLabels returns the keys of the labels by which an Application of that name might track the object.
+func (a *argo) trackingLabels(o *graph.Object, name string) []string {
+	return slices.DeleteFunc(slices.Clone(a.labelKeys), func(key string) bool {
+		return o.Labels.Get(key) != name || a.ignoresLabel(graph.Pair{Key: key, Value: name}, o.Applier == graph.AppliedByArgo)
+	})
+}

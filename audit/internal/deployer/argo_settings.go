@@ -1,0 +1,158 @@
+package deployer
+
+import (
+	"slices"
+	"strings"
+
+	"auditor/audit/internal/graph"
+)
+
+// installation is one Argo CD, as its argocd-cm describes it.
+type installation struct {
+	namespace, id string
+	// byLabel and byAnnotation say how it tracks. Both are unset where its settings leave that to its version, and
+	// none of its Applications shows it: the default was the label until Argo CD 3.
+	byLabel, byAnnotation bool
+	mayDeployHere         bool
+}
+
+// argo is what the cluster shows of Argo CD.
+type argo struct {
+	// applications holds each Application under both of the names that a mark may use.
+	applications  map[string][]*graph.Object
+	installations []*installation
+	// unread is set if the settings of some installation could not be read.
+	unread bool
+	// labelKeys holds the keys that may track an object, the most telling first.
+	labelKeys []string
+	// annotating holds the names that some tracking annotation uses.
+	annotating map[string]bool
+	// signing holds the names in the labels of objects that have Argo CD's field manager.
+	signing map[string]bool
+	// labelling holds the names in the labels of objects that an Application of that name lists.
+	labelling map[string]bool
+	// local is set when an Argo CD here deploys to this cluster, or did until its last Application went.
+	local bool
+}
+
+func (j *Judge) argoState() *argo {
+	if j.argo != nil {
+		return j.argo
+	}
+	a := &argo{
+		applications: map[string][]*graph.Object{}, labelKeys: []string{argoInstanceLabel, genericInstanceLabel},
+		annotating: map[string]bool{}, signing: map[string]bool{}, labelling: map[string]bool{},
+	}
+	j.argo = a
+	if j.view.Resource(graph.Application) == nil {
+		return a
+	}
+	for application := range j.view.Each(graph.Application) {
+		for _, name := range []string{application.Name, application.Namespace + "_" + application.Name} {
+			a.applications[name] = append(a.applications[name], application)
+		}
+		j.view.Body(application)
+		if inventory := graph.DetailOf[graph.Inventory](application); inventory != nil && j.deploysHere(inventory) == graph.Yes {
+			a.local = true
+		}
+	}
+	for _, settings := range j.view.Named(graph.ConfigMap, "argocd-cm") {
+		if j.view.Body(settings) {
+			a.addInstallation(settings)
+		} else {
+			a.unread = true
+		}
+	}
+	if len(a.applications) == 0 {
+		a.local = slices.ContainsFunc(a.installations, func(i *installation) bool { return i.mayDeployHere })
+	}
+	for _, o := range j.view.Objects() {
+		a.noteMarks(o)
+	}
+	for name := range a.annotating {
+		for _, application := range a.applications[name] {
+			if i := a.installationOf(application); i != nil && !i.byLabel {
+				i.byAnnotation = true
+			}
+		}
+	}
+	return a
+}
+
+func (a *argo) addInstallation(settings *graph.Object) {
+	values := graph.DetailOf[graph.Content](settings).Values
+	method := values.Get(graph.ArgoMethodEntry)
+	a.installations = append(a.installations, &installation{
+		namespace: settings.Namespace, id: values.Get(graph.ArgoInstallEntry),
+		byLabel: method == "label", byAnnotation: strings.HasPrefix(method, "annotation"),
+		mayDeployHere: values.Get(graph.ArgoInClusterEntry) != "false",
+	})
+	if key := values.Get(graph.ArgoLabelKeyEntry); key != "" && !slices.Contains(a.labelKeys, key) {
+		a.labelKeys = slices.Insert(a.labelKeys, 0, key)
+	}
+}
+
+func (a *argo) noteMarks(o *graph.Object) {
+	if id, parsed := ParseTrackingID(o.Annotations.Get(graph.ArgoTrackingID)); parsed {
+		a.annotating[id.Application] = true
+	}
+	for _, key := range a.labelKeys {
+		name, labelled := o.Labels.Lookup(key)
+		if labelled && o.Applier == graph.AppliedByArgo {
+			a.signing[name] = true
+		}
+		if labelled && !a.labelling[name] && a.entry(name, o) != graph.NotListed {
+			a.labelling[name] = true
+		}
+	}
+}
+
+// entry returns what the Applications of a name say of the object.
+func (a *argo) entry(name string, o *graph.Object) (entry graph.Entry) {
+	for _, application := range a.applications[name] {
+		if inventory := graph.DetailOf[graph.Inventory](application); inventory != nil {
+			entry = max(entry, inventory.Entry(o))
+		}
+	}
+	return entry
+}
+
+// installationOf returns the Argo CD that runs an Application, or nil if that is not known.
+func (a *argo) installationOf(application *graph.Object) *installation {
+	for _, i := range a.installations {
+		if i.namespace == application.Namespace {
+			return i
+		}
+	}
+	return nil
+}
+
+// disowns reports whether an installation ID, or the lack of one, shows that the object is another Argo CD's.
+// The Application may be nil. Only tracking by annotation writes IDs.
+func (a *argo) disowns(o, application *graph.Object) bool {
+	if !o.Annotations.Has(graph.ArgoTrackingID) {
+		return false
+	}
+	id := o.Annotations.Get(graph.ArgoInstallation)
+	if application != nil {
+		if i := a.installationOf(application); i != nil {
+			return i.id != id
+		}
+	}
+	if len(a.installations) == 0 {
+		return id != ""
+	}
+	return !slices.ContainsFunc(a.installations, func(i *installation) bool { return i.id == id })
+}
+
+// seesSettings reports whether the settings that govern an Application, which may be nil, were read or are known not to exist.
+func (j *Judge) seesSettings(application *graph.Object) bool {
+	a := j.argoState()
+	switch {
+	case a.unread:
+		return false
+	case application != nil:
+		return a.installationOf(application) != nil || j.view.Listed(graph.ConfigMap, application.Namespace)
+	}
+	return len(a.installations) > 0 || j.view.Listed(graph.ConfigMap, "")
+}
