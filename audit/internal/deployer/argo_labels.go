@@ -100,8 +100,10 @@ func (j *Judge) ownsLabel(o *graph.Object, label graph.Pair) graph.Answer {
 }
 
 // trackingLabels returns the keys of the labels by which an Application of that name might track the object.
+// It leaves out a generic label that Argo CD ignores, since that is the chart's own.
 func (a *argo) trackingLabels(o *graph.Object, name string) []string {
 	return slices.DeleteFunc(slices.Clone(a.labelKeys), func(key string) bool {
-		return o.Labels.Get(key) != name || a.ignoresLabel(graph.Pair{Key: key, Value: name}, o.Applier == graph.AppliedByArgo)
+		label := graph.Pair{Key: key, Value: name}
+		return !slices.Contains(o.Labels, label) || key == genericInstanceLabel && a.ignoresLabel(label, o.Applier == graph.AppliedByArgo)
 	})
 }

@@ -5,6 +5,7 @@ package cases
 import (
 	"embed"
 	"fmt"
+	"io/fs"
 	"path"
 	"regexp"
 	"slices"
@@ -13,7 +14,7 @@ import (
 	"auditor/report"
 )
 
-//go:embed data/*.yaml
+//go:embed data
 var data embed.FS
 
 // Verdict is what should happen to an object.
@@ -48,9 +49,14 @@ func glob(pattern, name string) bool {
 
 // Case is one file.
 type Case struct {
+	// Name is its path in data/, with no extension.
 	Name string
 	// Cluster is "shared", "alone" or "no-controllers".
-	Cluster   string
+	Cluster string
+	// Dump is "plain" or "complete" if the case is read as a dump, and never applied.
+	Dump string
+	// Config is the content of its config file, if it has one.
+	Config    string
 	Wants     []Want
 	Steps     []string
 	Manifests string
@@ -58,21 +64,28 @@ type Case struct {
 
 // All returns the embedded cases in name order, and panics if one is malformed.
 func All() []Case {
-	files, err := data.ReadDir("data")
+	var all []Case
+	err := fs.WalkDir(data, "data", func(file string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		text, err := data.ReadFile(file)
+		if err != nil {
+			return err
+		}
+		c, err := Parse(strings.TrimSuffix(strings.TrimPrefix(file, "data/"), ".yaml"), string(text))
+		all = append(all, c)
+		return err
+	})
 	if err != nil {
 		panic(err)
 	}
-	all := make([]Case, len(files))
-	for i, file := range files {
-		text, err := data.ReadFile("data/" + file.Name())
-		if err == nil {
-			all[i], err = Parse(strings.TrimSuffix(file.Name(), ".yaml"), string(text))
-		}
-		if err != nil {
-			panic(err)
-		}
-	}
 	return all
+}
+
+// Dumps returns the cases that need no cluster.
+func Dumps(cases []Case) []Case {
+	return slices.DeleteFunc(slices.Clone(cases), func(c Case) bool { return c.Dump == "" })
 }
 
 // Parse reads a case. A directive that it cannot read is an error, since dropping it would weaken a test unseen.
@@ -90,6 +103,9 @@ func Parse(name, text string) (Case, error) {
 	if len(c.Wants) == 0 {
 		return c, fmt.Errorf("case %s: it wants nothing", name)
 	}
+	if c.Dump != "" && (len(c.Steps) > 0 || c.Cluster != "shared") {
+		return c, fmt.Errorf("case %s: a dump has no cluster, and runs no steps", name)
+	}
 	return c, nil
 }
 
@@ -104,6 +120,15 @@ func (c *Case) directive(line string) error {
 			return fmt.Errorf("unknown cluster %q", cluster)
 		}
 		c.Cluster = cluster
+	}
+	if dump, ok := strings.CutPrefix(line, "# dump: "); ok {
+		if dump != "plain" && dump != "complete" {
+			return fmt.Errorf("unknown dump %q", dump)
+		}
+		c.Dump = dump
+	}
+	if config, ok := strings.CutPrefix(line, "# config: "); ok {
+		c.Config += config + "\n"
 	}
 	if !strings.HasPrefix(line, "# want ") {
 		return nil
@@ -125,18 +150,21 @@ func (c *Case) directive(line string) error {
 
 // Group is the cases that share a control plane.
 type Group struct {
-	// Name is "shared", "no-controllers", or the name of a case that runs alone.
+	// Name is "shared" or "no-controllers" after the cases' folder, if they have one, or the name of a case that runs alone.
 	Name        string
 	Controllers bool
 	Cases       []Case
 }
 
-// Groups sorts cases into as few control planes as they allow.
+// Groups sorts cases into as few control planes as they allow. Folders share none, and dumps are left out.
 func Groups(cases []Case) []Group {
 	var groups []Group
 	for _, c := range cases {
-		name := c.Cluster
-		if name == "alone" {
+		if c.Dump != "" {
+			continue
+		}
+		name := path.Join(path.Dir(c.Name), c.Cluster)
+		if c.Cluster == "alone" {
 			name = c.Name
 		}
 		i := slices.IndexFunc(groups, func(g Group) bool { return g.Name == name })
@@ -146,6 +174,12 @@ func Groups(cases []Case) []Group {
 		groups[i].Cases = append(groups[i].Cases, c)
 	}
 	return groups
+}
+
+// Main returns the cases of the top folder that share a control plane.
+func Main() []Case {
+	groups := Groups(All())
+	return groups[slices.IndexFunc(groups, func(g Group) bool { return g.Name == "shared" })].Cases
 }
 
 // MarkedPrune reports whether some case wants the object pruned.

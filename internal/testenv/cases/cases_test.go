@@ -1,7 +1,10 @@
 package cases
 
 import (
+	"os"
+	"path"
 	"slices"
+	"strings"
 	"testing"
 
 	"auditor/report"
@@ -69,6 +72,8 @@ func TestParseRefusesMistakes(t *testing.T) {
 		"# want REPORT Pod a/b: no check\n" + sample,
 		"# want KEEP Pod a/[b: bad glob\n" + sample,
 		"# cluster: own\n" + sample,
+		"# dump: whole\n" + sample,
+		"# dump: plain\n# then: true\n" + sample,
 		"# want KEEP Pod a/b: no manifests\n",
 		"# no verdict\n---\n",
 	} {
@@ -78,12 +83,43 @@ func TestParseRefusesMistakes(t *testing.T) {
 	}
 }
 
+func TestConfigsAndDumpsGetRunsOfTheirOwn(t *testing.T) {
+	var all []Case
+	for _, header := range []string{"", "", "# config: a:\n# config: - b\n", "# dump: plain\n", "# dump: complete\n"} {
+		c, err := Parse("sample", header+sample+"kind: Pod")
+		if err != nil {
+			t.Fatal(err)
+		}
+		all = append(all, c)
+	}
+	var runs []string
+	result := GradeRuns(t, all, Options{}, func(args ...string) *report.Report {
+		flags := args[len(Options{}.Args()):]
+		if len(flags) > 0 {
+			content, err := os.ReadFile(flags[1])
+			if err != nil {
+				t.Fatal(err)
+			}
+			flags[1] = string(content)
+		}
+		runs = append(runs, strings.Join(flags, " "))
+		return &report.Report{}
+	})
+	if want := []string{"", "--config a:\n- b\n", "--from kind: Pod", "--from kind: Pod --complete"}; !slices.Equal(runs, want) {
+		t.Errorf("the runs are %q, want %q", runs, want)
+	}
+	if result.Wanted != 10 || len(result.Faults) != 10 {
+		t.Errorf("empty reports give:\n%s", result)
+	}
+}
+
 func TestGroupsHoldEveryCaseOnce(t *testing.T) {
-	count := 0
+	count := len(Dumps(All()))
 	for _, group := range Groups(All()) {
 		for _, c := range group.Cases {
 			count++
-			if group.Controllers == (c.Cluster == "no-controllers") || c.Cluster == "alone" && len(group.Cases) > 1 {
+			if group.Controllers == (c.Cluster == "no-controllers") || c.Cluster == "alone" && len(group.Cases) > 1 ||
+				c.Dump != "" || path.Dir(c.Name) != path.Dir(group.Cases[0].Name) {
 				t.Errorf("%s wants cluster %s, and is in group %s", c.Name, c.Cluster, group.Name)
 			}
 		}

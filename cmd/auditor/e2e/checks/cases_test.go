@@ -20,14 +20,26 @@ func TestCoreCases(t *testing.T) {
 	for _, group := range cases.Groups(cases.All()) {
 		t.Run(group.Name, func(t *testing.T) {
 			plane := group.Start(t)
-			for _, options := range []cases.Options{{}, {Checks: []string{"dangling-owner", "invalid-owner", "orphan", "stale-leader-lock"}, NoPlan: true}} {
-				result := cases.Grade(group.Cases, e2e.Run(t, plane.Env(), options.Args()...).Exits(t, 0, 3).Report(t), options)
-				if t.Logf("checks %v: %s", options.Checks, result); len(result.Faults) > 0 {
-					t.Fail()
-				}
-			}
+			grade(t, group.Cases, plane.Env(), cases.Options{})
+			grade(t, group.Cases, plane.Env(), cases.Options{Checks: []string{"dangling-owner", "invalid-owner", "orphan", "stale-leader-lock"}, NoPlan: true})
 			everyReadingAgrees(t, plane)
 		})
+	}
+}
+
+func TestDumpCases(t *testing.T) {
+	t.Parallel()
+	home := t.TempDir()
+	grade(t, cases.Dumps(cases.All()), []string{"HOME=" + home, "KUBECONFIG=" + filepath.Join(home, "none")}, cases.Options{})
+}
+
+func grade(t *testing.T, chosen []cases.Case, env []string, options cases.Options) {
+	t.Helper()
+	result := cases.GradeRuns(t, chosen, options, func(args ...string) *report.Report {
+		return e2e.Run(t, env, args...).Exits(t, 0, 3).Report(t)
+	})
+	if t.Logf("%d cases, checks %v: %s", len(chosen), options.Checks, result); len(chosen) == 0 || len(result.Faults) > 0 {
+		t.Fail()
 	}
 }
 

@@ -36,6 +36,8 @@ func TestRemediesClearTheirFindings(t *testing.T) {
 	plane.Kubectl(t, "delete", "configmap", "deadlocked", "--cascade=foreground", "--wait=false")
 	plane.Kubectl(t, "delete", "configmap", "held", "--wait=false")
 
+	argoLetsGo(t, plane, owners(ref("parent", parent)+", controller: true"))
+
 	checks := []string{"--checks", "dangling-owner,invalid-owner,shared-owner,stuck-deletion"}
 	before := expect(t, run(t, plane, checks...),
 		"dangling-owner ConfigMap default/gone", "dangling-owner ConfigMap default/recreated", "dangling-owner ConfigMap default/kind-removed",

@@ -54,7 +54,7 @@ func sharedCases(t *testing.T) *cluster {
 	t.Helper()
 	plane := shared.Get(t)
 	installed.Do(func() {
-		cases.Install(t, plane, slices.DeleteFunc(cases.All(), func(c cases.Case) bool { return c.Cluster != "shared" })...)
+		cases.Install(t, plane, cases.Main()...)
 		plane.StopControllers()
 		healthy = baseline(t, plane, filepath.Join(filepath.Dir(plane.Kubeconfig), "store"))
 	})

@@ -63,9 +63,20 @@ func (s *site) wantSameContent(originals ...*object) {
 	}
 }
 
+// Only the shared clusters from which the default rules take something are pruned. The other cases are graded on their plans.
 func TestCorePruneAndRestoreTheCases(t *testing.T) {
-	groups := cases.Groups(cases.All())
-	group := groups[slices.IndexFunc(groups, func(g cases.Group) bool { return g.Name == "shared" })]
+	prunes := func(c cases.Case) bool {
+		return slices.ContainsFunc(c.Wants, func(w cases.Want) bool { return w.Verdict == cases.Prune })
+	}
+	for _, group := range cases.Groups(slices.DeleteFunc(cases.All(), func(c cases.Case) bool { return c.Cluster != "shared" || c.RunsApart() })) {
+		if group.Name == "shared" || slices.ContainsFunc(group.Cases, prunes) {
+			t.Run(group.Name, func(t *testing.T) { pruneAndRestore(t, group) })
+		}
+	}
+}
+
+func pruneAndRestore(t *testing.T, group cases.Group) {
+	t.Helper()
 	s := ownSite(t, group.Start(t))
 	before := s.inventory("")
 	r := s.auditor("run", "--prune", "--stuck-after", "0", "-o", "json").Exits(t, 0).Report(t)
