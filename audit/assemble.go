@@ -81,9 +81,7 @@ func (a *audit) notices(r *report.Report) []report.Notice {
 	for _, unknown := range a.policy.UnknownKinds(a.view.Spellings()) {
 		notices = append(notices, unknown.Notice())
 	}
-	if a.view.Partial {
-		add("partial-dump", "Only the kinds in the dump were checked. If it holds every kind of the cluster, say so with --complete.")
-	}
+	notices = append(notices, a.view.Dump.Notices...)
 	for _, namespace := range a.settings.Namespaces {
 		if a.view.Sees(graph.Namespace, "") && a.view.Get(graph.Namespace, "", namespace) == nil {
 			add("no-such-namespace", fmt.Sprintf("There is no namespace %s.", namespace))

@@ -19,17 +19,18 @@ import (
 type FileOptions struct {
 	// Stdin is read for the path "-".
 	Stdin io.Reader
-	// Complete says that the dump holds every kind. Otherwise a kind that it lacks is unknown.
+	// Complete says that the dump holds every kind in every namespace, which is believed unless the dump disproves it.
+	// Otherwise a kind is unknown wherever the dump does not show that it was collected.
 	Complete bool
 	// AsOf is the time of the dump. The default is its newest timestamp that is not in the future.
 	AsOf time.Time
 }
 
-// Files is the objects in YAML and JSON files and folders.
+// Files is the objects in YAML and JSON files, and in folders and archives of them.
 func Files(paths []string, options FileOptions) Source {
 	return &files{
 		options: offline.Options{Complete: options.Complete, AsOf: options.AsOf},
-		read: func(ctx context.Context, visit func(dump.Document) error) error {
+		read: func(ctx context.Context, visit func(dump.Document) error) (*dump.Survey, error) {
 			return dump.Read(ctx, paths, options.Stdin, visit)
 		},
 	}
@@ -46,7 +47,7 @@ var (
 func Demo() Source {
 	return &files{
 		name: "demo", memory: demoMemory, options: offline.Options{Complete: true},
-		read: func(ctx context.Context, visit func(dump.Document) error) error {
+		read: func(ctx context.Context, visit func(dump.Document) error) (*dump.Survey, error) {
 			return dump.ReadBytes(ctx, "demo", demoCluster, visit)
 		},
 	}
@@ -54,7 +55,7 @@ func Demo() Source {
 
 type files struct {
 	name    string
-	read    func(context.Context, func(dump.Document) error) error
+	read    offline.Read
 	options offline.Options
 	// memory stands in for an earlier run.
 	memory []byte

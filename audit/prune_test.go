@@ -40,6 +40,7 @@ func TestAnyPodThatCouldHoldALockSparesIt(t *testing.T) {
 
 func TestTheWaitDoesNotRunWhileAnObjectIsInUse(t *testing.T) {
 	const child = `
+--- {apiVersion: v1, kind: Namespace, metadata: {name: default}}
 --- {apiVersion: v1, kind: ConfigMap, metadata: {name: child, uid: child, resourceVersion: "1", ownerReferences: [{apiVersion: v1, kind: ConfigMap, name: gone, uid: gone}]}}`
 	const user = `
 --- {apiVersion: v1, kind: Pod, metadata: {name: user}, spec: {volumes: [{name: v, configMap: {name: child}}]}}`

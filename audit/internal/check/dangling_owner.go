@@ -65,8 +65,8 @@ func (p *Pass) dangling(o *graph.Object, owners []graph.Owner, dead []int) repor
 		finding.Evidence = append(finding.Evidence, danglingEvidence(owners[i]))
 	}
 	inUse := p.noteUsers(o, &finding)
-	survives := hasState(owners, graph.Live) || hasState(owners, graph.UnservedVersion)
-	if !survives && (inUse || o.Is(graph.Claim, graph.Volume) || owner.State == graph.Recreated) {
+	maySurvive := hasState(owners, graph.Live) || hasState(owners, graph.UnservedVersion) || hasState(owners, graph.Unseen)
+	if !maySurvive && (inUse || o.Is(graph.Claim, graph.Volume) || owner.State == graph.Recreated) {
 		finding.Severity = report.Error // The collector is set to delete something that matters.
 	}
 	finding.Remedy = report.Remedy{
@@ -97,6 +97,9 @@ func danglingEvidence(owner graph.Owner) string {
 		return fmt.Sprintf("The reference has UID %s, and %s %s now has %s.", owner.UID, owner.Kind, owner.Name, owner.Object.UID)
 	case owner.State == graph.KindRemoved:
 		return fmt.Sprintf("The cluster serves %s at no version.", owner.GroupKind())
+	case owner.Misspelled():
+		return fmt.Sprintf("The reference spells the kind %s, which the collector cannot look up. There is no %s %s.",
+			owner.Kind, owner.Resource.Kind, owner.Name)
 	case !owner.Mappable:
 		return fmt.Sprintf("The reference says %s, which is not served. At %s there is no %s %s.", owner.APIVersion, owner.Resource.APIVersion(), owner.Kind, owner.Name)
 	}

@@ -15,7 +15,7 @@ var invalidOwner = &Check{
 	Reasons: []Reason{
 		{"other-namespace", "The owner lives in another namespace, where the collector does not look."},
 		{"wrong-name", "The UID is that of a live object with another name."},
-		{"wrong-kind", "The UID is that of a live object of another kind."},
+		{"wrong-kind", "The UID is that of a live object of another kind, or the kind is in the wrong case."},
 		{"unserved-version", "The owner lives, but the reference names an API version that is not served."},
 		{"namespaced-owner", "A cluster-scoped object names a namespaced owner."},
 		{"cycle", "The object owns itself, directly or through others."},
@@ -101,6 +101,10 @@ func misreading(owner graph.Owner) (reason, message string) {
 	case graph.WrongKind:
 		return "wrong-kind", fmt.Sprintf("Its reference names the kind %s, but has the UID of %s.", owner.GroupKind(), brief(owner.Object))
 	case graph.UnservedVersion:
+		if owner.Misspelled() {
+			return "wrong-kind", fmt.Sprintf("Its owner, %s, lives, but the reference spells the kind %s, which the collector cannot look up.",
+				brief(owner.Object), owner.Kind)
+		}
 		return "unserved-version", fmt.Sprintf("Its owner, %s, lives, but the reference says %s, which is not served.", brief(owner.Object), owner.APIVersion)
 	default:
 		return "namespaced-owner", fmt.Sprintf("It is cluster-scoped, so it cannot be owned by %s %s, which is namespaced.", owner.Kind, owner.Name)

@@ -50,7 +50,7 @@ func (p *Pass) patroniLeads(namespace, scope string) bool {
 			continue
 		}
 		renewed, err := time.Parse(time.RFC3339, key.Annotations.Get("renewTime"))
-		if err != nil || !p.stale(&graph.Lock{Renewed: renewed, Duration: time.Minute}) { // Patroni's ttl is 30 s by default.
+		if err != nil || !p.stale(key, &graph.Lock{Renewed: renewed, Duration: time.Minute}) { // Patroni's ttl is 30 s by default.
 			return true
 		}
 	}

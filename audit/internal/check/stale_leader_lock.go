@@ -27,7 +27,8 @@ var staleLeaderLock = &Check{
 	Name: StaleLeaderLock,
 	Doc:  "A leader-election lock has outlived its holder.",
 	Spares: "Locks with a live owner; records that lack a renewal time or a duration, which are mutexes or heartbeats; " +
-		"locks that also carry data, addresses or a live product's state; and the Lease of a Node that exists.",
+		"locks that also carry data, addresses or a live product's state; an empty ConfigMap that its own Pod mounts; " +
+		"and the Lease of a Node that exists.",
 	Reasons: []Reason{
 		{LockExpired, "A Lease, or a ConfigMap or Endpoints lock, ran out more than --lock-stale-after ago."},
 		{LockReleased, "Its holder gave it up that long ago, and nobody has taken it."},
@@ -55,15 +56,25 @@ var staleLeaderLock = &Check{
 	},
 }
 
-func (p *Pass) stale(record *graph.Lock) bool {
-	return record != nil && record.StaleAt(p.Now, p.LockStaleAfter)
+// stale reports whether the lock had long run out when it was read.
+func (p *Pass) stale(o *graph.Object, record *graph.Lock) bool {
+	return record != nil && record.StaleAt(p.ReadAt(o), p.LockStaleAfter)
+}
+
+// doubtEarlyLock notes a lock that had run out by the end of a dump, but perhaps not when its own part was read.
+func (p *Pass) doubtEarlyLock(o *graph.Object, record *graph.Lock) {
+	if record != nil && record.StaleAt(p.Now, p.LockStaleAfter) {
+		p.Unsure(o)
+		p.Notice(report.Notice{Code: "slow-dump", Message: "Some locks were not judged, as their part of the dump may have been read " +
+			"while they were alive. If it was all read at one time, give that time with --as-of."})
+	}
 }
 
 // renewingHolders returns the names of the holders that keep some lock alive, and so are not stalled.
 func (p *Pass) renewingHolders() map[string]bool {
 	holders := map[string]bool{}
 	for o := range p.Each(graph.Lease, graph.ConfigMap, graph.Endpoints) {
-		if record := lock.Of(o); record != nil && record.Timed() && !p.stale(record) {
+		if record := lock.Of(o); record != nil && record.Timed() && !p.stale(o, record) {
 			holders[lock.HolderName(record.Holder)] = true
 		}
 	}
@@ -76,7 +87,11 @@ func (p *Pass) judgeTimedLock(o *graph.Object, renewing map[string]bool) {
 		return
 	}
 	record := lock.Of(o)
-	if !p.stale(record) || !p.Holds(o, lock.Empty(p.View, o), graph.Yes) {
+	if !p.stale(o, record) {
+		p.doubtEarlyLock(o, record)
+		return
+	}
+	if !p.Holds(o, lock.Empty(p.View, o), graph.Yes) {
 		return
 	}
 	finding := report.Finding{
@@ -92,7 +107,8 @@ func (p *Pass) judgeTimedLock(o *graph.Object, renewing map[string]bool) {
 		}
 		finding.Reason, finding.Message = LockNodeGone, fmt.Sprintf("It is the heartbeat of Node %s, which no longer exists.", o.Name)
 	case holder != nil && !renewing[holder.Name]:
-		if !p.Knows(o, p.Body(holder)) {
+		// The holder may have moved on to a Lease beside this lock.
+		if !p.Knows(o, p.Body(holder), p.Bodies(graph.Lease, o.Namespace)) {
 			return
 		}
 		heldByPod(&finding, holder)
@@ -153,6 +169,9 @@ func (p *Pass) judgeLockForLife(o *graph.Object) {
 		return
 	}
 	holder, reason := owner.Object, "holder-finished"
+	if slices.ContainsFunc(holder.Body.Uses, func(use graph.Use) bool { return use.Kind == graph.ConfigMap && use.Name == o.Name }) {
+		return // It holds the Pod's settings, of which there happen to be none. A leader never mounts its lock.
+	}
 	if !graph.DetailOf[graph.PodDetail](holder).Finished() {
 		if reason = "holder-stalled"; holder.Deletion == nil || p.Now.Sub(holder.Deletion.Since) <= p.LockStaleAfter {
 			return

@@ -110,7 +110,7 @@ func TestForecasts(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			var first dump.Document
-			s, err := offline.Load(t.Context(), func(ctx context.Context, visit func(dump.Document) error) error {
+			s, err := offline.Load(t.Context(), func(ctx context.Context, visit func(dump.Document) error) (*dump.Survey, error) {
 				return dump.ReadBytes(ctx, name, []byte("---\n"+strings.Join(test.objects, "\n---\n")), func(document dump.Document) error {
 					if first.Kind == "" {
 						first = document

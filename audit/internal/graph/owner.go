@@ -51,9 +51,16 @@ type Owner struct {
 	Mappable bool
 }
 
-// retiredExtensions maps the kinds of the retired "extensions" group to the groups that serve them now.
-var retiredExtensions = map[string]string{
-	"deployment": "apps", "replicaset": "apps", "daemonset": "apps", "ingress": "networking.k8s.io", "networkpolicy": "networking.k8s.io",
+// Successor returns the kind that took the place of one in the retired "extensions" group.
+func Successor(kind schema.GroupKind) (schema.GroupKind, bool) {
+	if kind.Group == "extensions" {
+		for _, successor := range []schema.GroupKind{Deployment, ReplicaSet, DaemonSet, Ingress, NetworkPolicy} {
+			if strings.EqualFold(kind.Kind, successor.Kind) {
+				return successor, true
+			}
+		}
+	}
+	return kind, false
 }
 
 // GroupKind is the kind as the reference spells it.
@@ -81,6 +88,7 @@ func (s *Snapshot) Resolve(dependent *Object, ref OwnerRef) Owner {
 	}
 	named := r.Get(dependent.Namespace, ref.Name)
 	switch {
+	case !s.Live && (Redacted(ref.Name) || Redacted(ref.UID)):
 	case r != nil && r.Namespaced && dependent.Namespace == "":
 		owner.State, owner.Object = NamespacedOwner, s.byUID[ref.UID]
 	case named != nil && (named.UID == ref.UID || named.UID == ""):
@@ -124,11 +132,17 @@ func (s *Snapshot) mapping(ref OwnerRef) (*Resource, bool) {
 	if r != nil {
 		return r, r.AnyVersion || slices.Contains(r.Versions, version)
 	}
-	kind.Kind = strings.ToLower(kind.Kind)
-	if successor, moved := retiredExtensions[kind.Kind]; moved && group == "extensions" {
-		kind.Group = successor
+	if successor, moved := Successor(kind); moved {
+		r = s.resources[successor]
+		return r, r != nil && s.Dump.Extensions[successor.Group] && (ref.Kind == r.Kind || ref.Kind == strings.ToLower(r.Kind))
 	}
+	kind.Kind = strings.ToLower(kind.Kind)
 	return s.lowerCase[kind], false
+}
+
+// Misspelled reports whether the collector cannot look the reference up because of the case of its kind.
+func (o Owner) Misspelled() bool {
+	return o.Resource != nil && o.Kind != o.Resource.Kind && o.Kind != strings.ToLower(o.Resource.Kind)
 }
 
 // Owner resolves a reference. An owner that is not found stays [Unseen] until a second look confirms that.
@@ -153,7 +167,9 @@ func (v *View) confirmed(dependent *Object, owner Owner) bool {
 	switch {
 	case owner.State == Live || owner.State == UnservedVersion || owner.State == NamespacedOwner:
 		return true
-	case owner.Resource != nil && owner.Resource.Virtual: // It has had no first look.
+	case owner.Resource != nil && !v.Live && (Redacted(owner.Name) || Redacted(owner.UID)):
+		return v.Current(owner.Resource.GroupKind, dependent.Namespace, redaction, dependent)
+	case owner.Resource != nil && (owner.Resource.Virtual || !v.Live): // A virtual kind is not yet listed, and a dump may have only a namesake.
 		return v.Current(owner.Resource.GroupKind, dependent.Namespace, "", dependent)
 	case owner.Resource != nil:
 		return v.Current(owner.Resource.GroupKind, dependent.Namespace, owner.Name, dependent)

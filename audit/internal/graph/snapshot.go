@@ -21,6 +21,7 @@ type Snapshot struct {
 	Live bool
 	// Partial is set for a dump that may lack whole kinds.
 	Partial bool
+	Dump    Dump
 
 	resources map[schema.GroupKind]*Resource
 	// lowerCase serves references that spell a kind in lower case, which the collector accepts.
@@ -123,8 +124,13 @@ func (s *Snapshot) Put(r *Resource, scope Scope, objects []*Object) {
 
 // merge returns a shelf with the fresh objects in place of those that the scope covers.
 func (s *Snapshot) merge(old, fresh []*Object, scope Scope) []*Object {
-	slices.Reverse(fresh) // Of two copies in a dump, the later one counts.
-	slices.SortStableFunc(fresh, func(a, b *Object) int { return strings.Compare(a.Name, b.Name) })
+	slices.Reverse(fresh) // Of two copies in a dump that are of one age, the later one counts.
+	slices.SortStableFunc(fresh, func(a, b *Object) int {
+		if order := strings.Compare(a.Name, b.Name); order != 0 {
+			return order
+		}
+		return compareCopies(b, a)
+	})
 	fresh = slices.CompactFunc(fresh, func(a, b *Object) bool { return a.Name == b.Name })
 	for _, o := range fresh {
 		o.round = s.round

@@ -230,7 +230,7 @@ func (v *View) SeesAll(bodies bool) bool {
 // surveyAll answers No if no further reading would help.
 func (v *View) surveyAll(bodies bool) Answer {
 	if v.Partial {
-		v.blind[report.Gap{Resource: "*", Cause: "whether anything uses an object is unknown, as --complete does not say that the dump holds every kind"}] = true
+		v.blind[report.Gap{Resource: "*", Cause: "whether anything uses an object is unknown, as the dump may have left its users out"}] = true
 		return No
 	}
 	if slices.ContainsFunc(v.Undiscovered(), func(group string) bool { return !metricsGroup(group) }) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -153,11 +154,19 @@ func (v *View) Exists(kind schema.GroupKind, namespace, name string, referrer *O
 
 // Settled reports whether the object has been seen a second time, so that it is not a passing state.
 func (v *View) Settled(o *Object) bool {
-	return v.readAfter(Want{Resource: o.Resource, Scope: Scope{Namespace: o.Namespace, Name: o.Name}, Body: o.Body != nil}, 0)
+	return !v.Live || v.readAfter(Want{Resource: o.Resource, Scope: Scope{Namespace: o.Namespace, Name: o.Name}, Body: o.Body != nil}, 0)
 }
 
 func (v *View) readAfter(want Want, round uint8) bool {
-	if !v.readable(want.Resource, want.Namespace) {
+	switch {
+	case !v.Live && want.Name != "" && want.Resource.Get(want.Namespace, want.Name) != nil: // A dump has it, whatever else it lacks.
+		return true
+	case !v.Live && (Redacted(want.Name) || Redacted(want.Namespace)):
+		v.blind[report.Gap{Resource: want.Resource.Name(), Cause: "a reference to one was redacted"}] = true
+		return false
+	case !v.Live && strings.Contains(want.Namespace, "*"): // No namespace can have that name, so none was left out.
+		return true
+	case !v.readable(want.Resource, want.Namespace):
 		return false
 	}
 	if at, read := want.Resource.lastRead(want.Namespace, want.Name); !v.Live || read && at > round {
@@ -186,7 +195,7 @@ func (v *View) readable(r *Resource, namespace string) bool {
 
 // The causes of gaps that more than one source has.
 const (
-	NotInDump = "the dump has none, and --complete does not say that it holds every kind"
+	NotInDump = "the dump has none, and may have left them out"
 	NotServed = "its CustomResourceDefinition exists, but no version of it is being served"
 )
 
@@ -211,7 +220,7 @@ func (s *Snapshot) mayHide(group string) bool {
 
 // Gaps returns whatever could not be read, and whatever was out of sight that a question hung on.
 func (v *View) Gaps() []report.Gap {
-	gaps := slices.Collect(maps.Keys(v.blind))
+	gaps := slices.AppendSeq(slices.Clone(v.Dump.Gaps), maps.Keys(v.blind))
 	for group, cause := range v.undiscovered {
 		gaps = append(gaps, report.Gap{Resource: schema.GroupResource{Group: group, Resource: "*"}.String(), Cause: cause})
 	}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
 // Kind is a kind of object that can be listed.
@@ -43,6 +45,24 @@ func Find(spelling string) (Kind, bool) {
 		}
 	}
 	return Kind{}, false
+}
+
+// Of returns the built-in kind with exactly this group and name.
+func Of(kind schema.GroupKind) (Kind, bool) {
+	for _, builtin := range Builtin() {
+		if builtin.Group == kind.Group && builtin.Kind == kind.Kind {
+			return builtin, true
+		}
+	}
+	return Kind{}, false
+}
+
+// Serves reports whether some built-in kind is served at the API version.
+func Serves(apiVersion string) bool {
+	served, _ := schema.ParseGroupVersion(apiVersion) // A malformed one is empty, and matches nothing.
+	return slices.ContainsFunc(Builtin(), func(kind Kind) bool {
+		return kind.Group == served.Group && slices.Contains(kind.Versions, served.Version)
+	})
 }
 
 // Resource is "plural.group", or the plural alone in the core group.

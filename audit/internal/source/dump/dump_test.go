@@ -32,10 +32,11 @@ func readWith(l limits, content io.Reader) (documents []Document, err error) {
 		documents = append(documents, kept(d))
 		return nil
 	}}
-	if err := r.stream("f", content); err != nil {
+	if err := r.stream(r.begin("f", "f"), content); err != nil {
 		return nil, err
 	}
-	return documents, r.requireObjects("f")
+	r.endPath()
+	return documents, r.survey.requireObjects("f")
 }
 
 // summary is "apiVersion Kind name@origin" for each document, as its JSON has them.
@@ -205,7 +206,7 @@ var faults = []struct{ text, want string }{
 	{`{"kind":"Status","apiVersion":"v1","message":"hunter2"}`, "this is a Status"},
 	{`{"kind":"PartialObjectMetadataList","apiVersion":"meta.k8s.io/v1","items":[{"metadata":{"name":"a"}}]}`, "metadata alone"},
 	{gzipped(listYAML)[:60], "f: the gzip data is cut short"},
-	{"PK\x03\x04hunter2", "f: this is a zip file"},
+	{"PK\x03\x04hunter2", "f: the zip archive is cut short"},
 	{strings.Repeat("[", 100), "lists are nested more than 16 deep"},
 	{`{"a":` + strings.Repeat("[", 10_001), "more than 10,000 levels"},
 	{"a: " + strings.Repeat("[", 10_001), "more than 10,000 levels"},
@@ -263,7 +264,7 @@ func TestItemsAreVisitedBeforeTheListEnds(t *testing.T) {
 	enough := errors.New("enough")
 	for _, start := range []string{`{"items":[` + strings.Repeat(podA+",", 3000), "items:\n" + strings.Repeat("- "+podA+"\n", 3000)} {
 		r := &reader{ctx: t.Context(), limits: streamed, visit: func(Document) error { return enough }}
-		if err := r.stream("f", io.MultiReader(strings.NewReader(start), iotest.ErrReader(errors.New("read too far")))); !errors.Is(err, enough) {
+		if err := r.stream(r.begin("f", "f"), io.MultiReader(strings.NewReader(start), iotest.ErrReader(errors.New("read too far")))); !errors.Is(err, enough) {
 			t.Errorf("got %v", err)
 		}
 	}
@@ -283,14 +284,14 @@ func TestFoldersFilesAndStandardInput(t *testing.T) {
 	}
 	var documents []Document
 	visit := func(d Document) error { documents = append(documents, kept(d)); return nil }
-	if err := Read(t.Context(), []string{"named", "-", "d"}, strings.NewReader(podB), visit); err != nil {
+	if _, err := Read(t.Context(), []string{"named", "-", "d"}, strings.NewReader(podB), visit); err != nil {
 		t.Fatal(err)
 	}
 	want := "v1 Pod a@named:1; v1 Pod b@standard input:1; v1 Pod a@d/a/x.yaml.gz:1; v1 Pod b@d/b.JSON:1"
 	if diff := cmp.Diff(want, summary(t, documents)); diff != "" {
 		t.Error(diff)
 	}
-	if err := Read(t.Context(), []string{"absent"}, nil, visit); fmt.Sprint(err) != "absent: no such file or directory" {
+	if _, err := Read(t.Context(), []string{"absent"}, nil, visit); fmt.Sprint(err) != "absent: no such file or directory" {
 		t.Errorf("got %v", err)
 	}
 }
@@ -309,7 +310,7 @@ func (s stalled) Read([]byte) (int, error) {
 
 func TestCancellingEndsTheWaitForStandardInput(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
-	if err := Read(ctx, []string{"-"}, stalled{cancel, t.Context().Done()}, nil); !errors.Is(err, context.Canceled) {
+	if _, err := Read(ctx, []string{"-"}, stalled{cancel, t.Context().Done()}, nil); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }

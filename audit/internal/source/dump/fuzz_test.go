@@ -108,8 +108,9 @@ func BenchmarkRead(b *testing.B) {
 			b.SetBytes(int64(len(text)))
 			for b.Loop() {
 				r := &reader{ctx: b.Context(), limits: defaultLimits, visit: func(Document) error { return nil }}
-				if err := r.stream("f", strings.NewReader(text)); err != nil || r.objects != objects {
-					b.Fatal(r.objects, err)
+				f := r.begin("f", "f")
+				if err := r.stream(f, strings.NewReader(text)); err != nil || f.objects != objects {
+					b.Fatal(f.objects, err)
 				}
 			}
 		})

@@ -174,7 +174,7 @@ func (s *jsonScanner) typeMember(v *value, start int, field *string) error {
 }
 
 func (s *jsonScanner) metadata(v *value) error {
-	if s.decoder.PeekKind() != '{' {
+	if v.HasMetadata = true; s.decoder.PeekKind() != '{' {
 		_, err := s.copyValue(v)
 		return err
 	}

@@ -8,7 +8,7 @@ const (
 	maxDepth = 10_000
 	// maxNesting is for lists within lists.
 	maxNesting = 16
-	// maxRatio is for gzip. Dumps shrink 10 to 100 times, and the format's own limit is 1,032.
+	// maxRatio is for compression. Dumps shrink 10 to 100 times.
 	maxRatio = 500
 	// maxGrowth is how many times its size in YAML a text may be in JSON, beyond an allowance.
 	maxGrowth = 8
@@ -42,6 +42,17 @@ var defaultLimits = limits{
 
 func (l limits) fileTooLarge() error {
 	return fmt.Errorf("larger than the limit of %d GiB for one file", l.file>>30)
+}
+
+// inflated fails if so many stored bytes may not decompress to that total.
+func (l limits) inflated(total, stored int64) error {
+	switch {
+	case total > l.file:
+		return l.fileTooLarge()
+	case total > l.allowance+maxRatio*stored:
+		return fmt.Errorf("it decompresses to more than %d times its size (if it is a real dump, unpack it first)", maxRatio)
+	}
+	return nil
 }
 
 func (l limits) objectTooLarge(at place) error {

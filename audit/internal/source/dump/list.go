@@ -3,6 +3,9 @@ package dump
 import (
 	"bytes"
 	"cmp"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
 // document gathers a value that may be a list. kubectl writes "items" before "kind", and a custom resource
@@ -17,6 +20,8 @@ type document struct {
 	// large is set when items are no longer held, but passed on as they come.
 	large bool
 	spool *spool
+	// number counts the lists of the file, from 1. It is set with the first item.
+	number int
 }
 
 // add takes the next item. It keeps no reference to item.Members.
@@ -64,6 +69,11 @@ func (d *document) emitItem(item *value) error {
 	if kind, _ := itemKind(d.Kind); kind != "" && !item.isList() {
 		item.Kind, item.APIVersion = cmp.Or(item.Kind, kind), cmp.Or(item.APIVersion, d.APIVersion)
 	}
+	if d.number == 0 {
+		d.r.current.Lists++
+		d.number = d.r.current.Lists
+	}
+	item.List = d.number
 	return d.r.emit(item)
 }
 
@@ -80,8 +90,21 @@ func (d *document) finish() error {
 		return d.At.errorf(`the list is one page of several, as it has a "continue" token (kubectl get fetches them all)`)
 	case d.spool != nil:
 		return d.spool.replay(d.emitItem)
+	case d.number == 0 && len(d.held) == 0:
+		d.noteEmpty()
 	}
 	return d.release(d.emitItem)
+}
+
+// noteEmpty records a list that says that there are none of its kind. A plain List does not: kubectl prints one when it is refused.
+func (d *document) noteEmpty() {
+	f := d.r.current
+	f.Lists++
+	if kind, _ := itemKind(d.Kind); kind != "" && d.APIVersion != "" && !d.inPlaceOfObjects() && !strings.ContainsFunc(kind, notInKind) {
+		f.EmptyLists = append(f.EmptyLists, schema.FromAPIVersionAndKind(d.APIVersion, canonicalKind(d.APIVersion, kind)))
+	} else if d.Kind == "" && !f.Slot.kind.Empty() {
+		f.EmptyLists = append(f.EmptyLists, f.Slot.kind)
+	}
 }
 
 // asObject puts the items back, as an ordinary field.

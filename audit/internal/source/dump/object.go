@@ -1,6 +1,7 @@
 package dump
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -49,8 +50,10 @@ type value struct {
 	// Members holds the object's other members, each after a comma.
 	Members []byte
 	// Named and Partial are for metadata.name and metadata.continue.
-	Named, Partial bool
-	HasItems       bool
+	Named, Partial        bool
+	HasItems, HasMetadata bool
+	// List is the number of the list that the value is an item of.
+	List int
 	// Mistyped is set if apiVersion or kind is no string.
 	Mistyped bool
 }
@@ -105,17 +108,32 @@ func (r *reader) emit(v *value) error {
 	if v.isList() || len(v.Other) > 0 && v.Other[0] == '[' {
 		return r.unpack(v)
 	}
+	f := r.current
+	if f.Found && string(v.Other) == "null" { // Go writes an empty array so.
+		return nil
+	}
+	if kind := f.Slot.kind; v.Named && !kind.Empty() && (v.Kind == "" || v.Kind == kind.Kind) {
+		v.Kind, v.APIVersion = kind.Kind, cmp.Or(v.APIVersion, kind.GroupVersion().String())
+	}
 	if problem := v.problem(); problem != "" {
-		return v.At.errorf("%s", problem)
+		return f.stray(v, v.At.errorf("%s", problem))
 	}
 	v.Kind = canonicalKind(v.APIVersion, v.Kind)
 	if strings.ContainsFunc(v.Kind, notInKind) {
 		return v.At.errorf("not a Kubernetes object: its kind holds more than the letters A to Z and digits")
 	}
 	v.Members = repairTimes(v.Members)
-	r.objects++
+	f.objects++
 	r.scratch = v.appendJSON(r.scratch[:0])
-	return r.visit(Document{JSON: r.scratch, APIVersion: v.APIVersion, Kind: v.Kind, Origin: v.At.String()})
+	r.refused = r.visit(Document{JSON: r.scratch, APIVersion: v.APIVersion, Kind: v.Kind, Origin: v.At.String(), File: f, List: v.List})
+	return r.refused
+}
+
+func (v *value) isDiscovery() bool { return strings.HasPrefix(v.APIVersion, "apidiscovery.k8s.io/") }
+
+// inPlaceOfObjects reports whether the value is what a request for objects can bring instead of them.
+func (v *value) inPlaceOfObjects() bool {
+	return strings.HasPrefix(v.APIVersion, "meta.k8s.io/") || v.Kind == "Status" && v.APIVersion == "v1"
 }
 
 func (v *value) problem() string {
@@ -135,6 +153,8 @@ func (v *value) problem() string {
 		return "this is metadata alone, which does not say what kind of object it is" + advice
 	case v.Kind == "Status" && v.APIVersion == "v1":
 		return "this is a Status, which the API server sends in place of objects when a request fails"
+	case v.isDiscovery():
+		return notObject + "it describes the API"
 	case !v.Named:
 		return notObject + "it has no metadata.name, or the file is cut short"
 	}

@@ -10,6 +10,7 @@ import (
 
 	"auditor/audit/internal/graph"
 	"auditor/audit/internal/kinds"
+	"auditor/audit/internal/source/dump"
 )
 
 // catalog stands in for discovery. It has Kubernetes' own kinds, the dump's CRDs, and whatever else has objects.
@@ -18,6 +19,8 @@ type catalog struct {
 	objects   map[*graph.Resource][]*graph.Object
 	// seen holds the versions at which each kind's objects were written. Decoders read the resources meanwhile.
 	seen map[*graph.Resource][]string
+	// extensions holds the API groups of the kinds that were written in the retired "extensions" group.
+	extensions map[string]bool
 }
 
 // readOnly holds well-known kinds that can be listed but that the collector does not track. A dump cannot show that.
@@ -29,7 +32,10 @@ var readOnly = []schema.GroupKind{
 }
 
 func newCatalog() *catalog {
-	c := &catalog{resources: map[schema.GroupKind]*graph.Resource{}, objects: map[*graph.Resource][]*graph.Object{}, seen: map[*graph.Resource][]string{}}
+	c := &catalog{
+		resources: map[schema.GroupKind]*graph.Resource{}, objects: map[*graph.Resource][]*graph.Object{},
+		seen: map[*graph.Resource][]string{}, extensions: map[string]bool{},
+	}
 	for _, builtin := range kinds.Builtin() {
 		kind := schema.GroupKind{Group: builtin.Group, Kind: builtin.Kind}
 		c.resources[kind] = &graph.Resource{
@@ -42,6 +48,10 @@ func newCatalog() *catalog {
 
 // resource returns a kind's record. A new one is a guess until its definition is read.
 func (c *catalog) resource(kind schema.GroupVersionKind) *graph.Resource {
+	if successor, moved := graph.Successor(kind.GroupKind()); moved {
+		c.extensions[successor.Group] = true
+		return c.resources[successor]
+	}
 	r := c.resources[kind.GroupKind()]
 	if r == nil {
 		plural, _ := meta.UnsafeGuessKindToResource(kind)
@@ -55,48 +65,84 @@ func (c *catalog) resource(kind schema.GroupVersionKind) *graph.Resource {
 	return r
 }
 
-func (c *catalog) snapshot(complete bool) *graph.Snapshot {
+func (c *catalog) snapshot(entries []entry, survey *dump.Survey, complete bool) *graph.Snapshot {
+	for _, e := range entries {
+		if e.fault == nil {
+			c.objects[e.Resource] = append(c.objects[e.Resource], e.Object)
+		}
+	}
+	c.define(survey)
+	s := graph.NewSnapshot()
+	s.Expect(len(entries))
+	s.Dump.Extensions = c.extensions
+	for _, r := range c.resources {
+		place(c.objects[r], r.Namespaced)
+		switch s.Add(r); {
+		case len(r.Versions) == 0:
+			r.Virtual = true
+			s.Fail(r, "", graph.Failure{Cause: graph.NotServed, Quiet: true})
+		case graph.Ignored(r.GroupKind):
+			s.Fail(r, "", graph.Failure{Cause: graph.NotInDump, Quiet: true})
+		default:
+			s.Put(r, graph.Scope{}, c.objects[r])
+		}
+	}
+	s.Discovered(unavailable(s))
+	cover(s, entries, survey, complete)
+	return s
+}
+
+// define settles each kind's names, scope and versions.
+func (c *catalog) define(survey *dump.Survey) {
+	for _, file := range survey.Files {
+		for _, kind := range file.EmptyLists {
+			if !graph.Ignored(kind.GroupKind()) {
+				c.resource(kind)
+			}
+		}
+	}
 	for _, crd := range c.objects[c.resources[graph.CRD]] {
 		if d := graph.DetailOf[graph.Definition](crd); d.Defines.Kind != "" && (!d.Pending || c.resources[d.Defines] == nil) {
 			r := c.resource(d.Defines.WithVersion(""))
 			r.Plural, r.ShortNames, r.Versions, r.Namespaced, r.AnyVersion = d.Plural, d.ShortNames, slices.Clone(d.Served), d.Namespaced, false
 		}
 	}
-	c.addAggregated()
-	s := graph.NewSnapshot()
-	s.Partial = !complete
-	total := 0
-	for _, objects := range c.objects {
-		total += len(objects)
-	}
-	s.Expect(total)
+	c.addOwnerKinds()
+	builtin := c.builtinVersions()
 	for _, r := range c.resources {
-		objects := c.objects[r]
-		for _, version := range c.seen[r] {
+		versions := c.seen[r]
+		if r.Builtin && !r.AnyVersion {
+			versions = builtin[r.Group]
+		}
+		for _, version := range versions {
 			if !slices.Contains(r.Versions, version) {
 				r.Versions = append(r.Versions, version)
 			}
 		}
-		if r.AnyVersion && len(objects) > 0 {
+		if objects := c.objects[r]; r.AnyVersion && len(objects) > 0 {
 			r.Namespaced = slices.ContainsFunc(objects, func(o *graph.Object) bool { return o.Namespace != "" })
 		}
-		place(objects, r.Namespaced)
-		switch s.Add(r); {
-		case len(r.Versions) == 0:
-			r.Virtual = true
-			s.Fail(r, "", graph.Failure{Cause: graph.NotServed, Quiet: true})
-		case len(objects) == 0 && !complete || graph.Ignored(r.GroupKind):
-			s.Fail(r, "", graph.Failure{Cause: graph.NotInDump, Quiet: true})
-		default:
-			s.Put(r, graph.Scope{}, objects)
-		}
 	}
-	s.Discovered(unavailable(s))
-	return s
 }
 
-// addAggregated adds the kinds that owner references name and an APIService serves, though the dump has none of them.
-func (c *catalog) addAggregated() {
+// builtinVersions returns, by group, the versions that the dump's objects or its APIServices show to have been served.
+func (c *catalog) builtinVersions() map[string][]string {
+	served := map[string][]string{}
+	for r, versions := range c.seen {
+		served[r.Group] = append(served[r.Group], versions...)
+	}
+	for _, api := range c.objects[c.resources[graph.APIService]] {
+		version, group, _ := strings.Cut(api.Name, ".")
+		served[group] = append(served[group], version)
+	}
+	for _, versions := range served {
+		slices.Sort(versions)
+	}
+	return served
+}
+
+// addOwnerKinds adds the kinds that owner references name and an APIService serves, though the dump has none of them.
+func (c *catalog) addOwnerKinds() {
 	served := map[string]bool{}
 	for _, api := range c.objects[c.resources[graph.APIService]] {
 		// One with no Service stands for a CRD or a built-in group, and one that is down hid its objects from the dump.
@@ -107,10 +153,10 @@ func (c *catalog) addAggregated() {
 	for _, objects := range c.objects {
 		for _, o := range objects {
 			for _, ref := range o.Owners {
-				if !served[ref.APIVersion] {
-					continue
+				if served[ref.APIVersion] {
+					c.resource(schema.FromAPIVersionAndKind(ref.APIVersion, ref.Kind))
 				}
-				if r := c.resource(schema.FromAPIVersionAndKind(ref.APIVersion, ref.Kind)); r.AnyVersion && o.Namespace == "" {
+				if r := c.resources[ref.GroupKind()]; r != nil && r.AnyVersion && o.Namespace == "" {
 					r.Namespaced = false // With no object to tell its scope, the reference is taken to be valid.
 				}
 			}

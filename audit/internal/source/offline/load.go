@@ -2,11 +2,10 @@
 package offline
 
 import (
-	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"runtime"
-	"slices"
 	"sync"
 	"time"
 
@@ -14,7 +13,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"auditor/audit/internal/graph"
-	"auditor/audit/internal/lock"
 	"auditor/audit/internal/source/decode"
 	"auditor/audit/internal/source/dump"
 )
@@ -27,7 +25,7 @@ const (
 
 // Options says what a dump cannot say for itself.
 type Options struct {
-	// Complete is set if the dump holds every kind, so that a kind that it lacks has no objects.
+	// Complete is set if the dump holds every kind in every namespace. It is believed unless the dump disproves it.
 	Complete bool
 	// AsOf is the time of the dump. If zero, it is the newest timestamp that is not in the future.
 	AsOf time.Time
@@ -43,18 +41,31 @@ type batch struct {
 	items []item
 	// text holds the items' JSON. Reusing it more than halves the garbage of a large dump.
 	text    *[]byte
-	objects []*graph.Object
+	entries []entry
 }
+
+// entry is an object, and where in the dump it was.
+type entry struct {
+	*graph.Object
+	file *dump.File
+	list int
+	// fault is set if the object could not be read. It then has only its kind and, if that is known, its namespace.
+	fault error
+}
+
+// Read passes a dump's documents to a visitor.
+type Read func(ctx context.Context, visit func(dump.Document) error) (*dump.Survey, error)
 
 var texts = sync.Pool{New: func() any { return new(make([]byte, 0, 2*batchBytes)) }}
 
 func newBatch() *batch { return &batch{text: texts.Get().(*[]byte)} }
 
 // Load decodes, in parallel, the documents that read passes to its visitor.
-func Load(ctx context.Context, read func(context.Context, func(dump.Document) error) error, options Options) (*graph.Snapshot, error) {
+func Load(ctx context.Context, read Read, options Options) (*graph.Snapshot, error) {
 	catalog := newCatalog()
 	queue := make(chan *batch, 1)
 	var batches []*batch
+	var survey *dump.Survey
 	group, ctx := errgroup.WithContext(ctx)
 	for range min(runtime.GOMAXPROCS(0), 8) {
 		group.Go(func() error { return decodeBatches(queue) })
@@ -71,7 +82,8 @@ func Load(ctx context.Context, read func(context.Context, func(dump.Document) er
 				return ctx.Err()
 			}
 		}
-		err := read(ctx, func(document dump.Document) error {
+		var err error
+		survey, err = read(ctx, func(document dump.Document) error {
 			kind := schema.FromAPIVersionAndKind(document.APIVersion, document.Kind)
 			if graph.Ignored(kind.GroupKind()) {
 				return nil
@@ -93,13 +105,17 @@ func Load(ctx context.Context, read func(context.Context, func(dump.Document) er
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
+	var entries []entry
 	for _, b := range batches {
-		for _, o := range b.objects {
-			catalog.objects[o.Resource] = append(catalog.objects[o.Resource], o)
-		}
+		entries = append(entries, b.entries...)
 	}
-	snapshot := catalog.snapshot(options.Complete)
-	snapshot.Now = cmp.Or(options.AsOf, newest(snapshot)).UTC()
+	if err := oneCluster(entries); err != nil {
+		return nil, err
+	}
+	snapshot := catalog.snapshot(entries, survey, options.Complete)
+	if snapshot.Now = options.AsOf.UTC(); options.AsOf.IsZero() {
+		setTimes(snapshot, entries)
+	}
 	return snapshot, nil
 }
 
@@ -107,11 +123,11 @@ func decodeBatches(queue <-chan *batch) error {
 	decoder := &decode.Decoder{}
 	for b := range queue {
 		for _, it := range b.items {
-			o, err := decoder.JSON(it.resource, it.version, it.JSON)
-			if err != nil {
-				return fmt.Errorf("%s: this %s cannot be read: %w", it.Origin, it.Kind, err)
+			e := decodeItem(decoder, &it)
+			if e.fault != nil && !it.File.Found {
+				return e.fault
 			}
-			b.objects = append(b.objects, o)
+			b.entries = append(b.entries, e)
 		}
 		*b.text = (*b.text)[:0]
 		texts.Put(b.text)
@@ -120,18 +136,19 @@ func decodeBatches(queue <-chan *batch) error {
 	return nil
 }
 
-// newest returns the latest timestamp that is not in the future, which is the nearest to when the dump was taken.
-func newest(s *graph.Snapshot) time.Time {
-	limit, latest := time.Now().Unix(), int64(0)
-	for _, o := range s.Objects() {
-		times := []int64{o.Created}
-		if o.Deletion != nil {
-			times = append(times, o.Deletion.Requested.Unix())
-		}
-		if record := lock.Of(o); record != nil {
-			times = append(times, record.Renewed.Unix())
-		}
-		latest = slices.Max(append(slices.DeleteFunc(times, func(t int64) bool { return t > limit }), latest))
+func decodeItem(decoder *decode.Decoder, it *item) entry {
+	e := entry{file: it.File, list: it.List}
+	var err error
+	if e.Object, err = decoder.JSON(it.resource, it.version, it.JSON); err != nil {
+		var partial struct{ Metadata struct{ Namespace string } }
+		_ = json.Unmarshal(it.JSON, &partial) // Without a namespace, the gap is for all.
+		e.Object = &graph.Object{Resource: it.resource, Namespace: partial.Metadata.Namespace}
+		e.fault = fmt.Errorf("%s: this %s cannot be read: %w", it.Origin, it.Kind, err)
+	} else if it.File.Found && (graph.Redacted(e.Name) || graph.Redacted(e.Namespace) || graph.Redacted(e.UID)) {
+		e.fault = fmt.Errorf("%s: the name, namespace or UID of this %s was redacted", it.Origin, it.Kind)
 	}
-	return time.Unix(latest, 0)
+	if e.fault != nil && graph.Redacted(e.Namespace) {
+		e.Namespace = ""
+	}
+	return e
 }

@@ -11,7 +11,7 @@ import (
 
 func load(t *testing.T, manifests string) *graph.Snapshot {
 	t.Helper()
-	s, err := Load(t.Context(), func(ctx context.Context, visit func(dump.Document) error) error {
+	s, err := Load(t.Context(), func(ctx context.Context, visit func(dump.Document) error) (*dump.Survey, error) {
 		return dump.ReadBytes(ctx, "test.yaml", []byte(manifests), visit)
 	}, Options{Complete: true})
 	if err != nil {

@@ -1,0 +1,84 @@
+package offline
+
+import (
+	"fmt"
+	"slices"
+
+	"auditor/audit/internal/graph"
+	"auditor/audit/internal/source/dump"
+	"auditor/report"
+)
+
+const partlyInDump = "the dump has some, but does not show that it has all"
+
+// cover records in the snapshot where the dump may lack objects, and what the report should say of that.
+func cover(s *graph.Snapshot, entries []entry, survey *dump.Survey, complete bool) {
+	faults := damage(s, entries, survey)
+	disproof := disprove(s, entries, survey)
+	s.Partial = !complete || disproof != ""
+	if s.Partial {
+		found := gather(s, entries, survey)
+		found.apply()
+		// A collector may have written a list twice, as JSON and as YAML, and only one of them spoiled.
+		faults = slices.DeleteFunc(faults, func(f fault) bool { return f.file.Slot.Whole && found.listed[f.shelf] })
+	}
+	for _, f := range slices.Backward(faults) { // The first fault of a kind in a namespace stands for the rest.
+		if f.resource == nil {
+			s.Dump.Gaps = append(s.Dump.Gaps, report.Gap{Resource: "*", Cause: f.err.Error()})
+		} else {
+			s.Fail(f.resource, f.namespace, graph.Failure{Cause: f.err.Error()})
+		}
+	}
+	notice := func(code, message string) {
+		s.Dump.Notices = append(s.Dump.Notices, report.Notice{Code: code, Message: message})
+	}
+	const checked = "Only what the dump shows to have been collected was checked"
+	switch {
+	case disproof != "" && complete:
+		s.Dump.Gaps = append(s.Dump.Gaps, report.Gap{Resource: "*", Cause: "--complete was set aside, as " + disproof})
+	case disproof != "":
+		notice("partial-dump", checked+", as "+disproof+".")
+	case !complete && mayBeComplete(s):
+		notice("partial-dump", checked+". If it holds every kind in every namespace, say so with --complete.")
+	case !complete:
+		notice("partial-dump", checked+". It lacks objects that every cluster has.")
+	}
+	if survey.PassedOver == 1 {
+		notice("files-passed-over", "1 file holds no Kubernetes objects, and was passed over.")
+	} else if survey.PassedOver > 1 {
+		notice("files-passed-over", fmt.Sprintf("%d files hold no Kubernetes objects, and were passed over.", survey.PassedOver))
+	}
+}
+
+// disprove says why the dump cannot be of a whole cluster, if it shows that.
+func disprove(s *graph.Snapshot, entries []entry, survey *dump.Survey) string {
+	for _, file := range survey.Files {
+		if file.Collector != "" {
+			return fmt.Sprintf("this is %s, which need not hold the whole cluster", file.Collector)
+		}
+	}
+	switch {
+	case slices.ContainsFunc(survey.Files, func(file *dump.File) bool { return file.Damage != nil }):
+		return "a file of the dump could not be read"
+	case s.Resource(graph.Namespace).Empty() && fromServer(entries):
+		return "the dump has objects from a server but no Namespace, so it is not of a whole cluster"
+	}
+	return ""
+}
+
+func fromServer(entries []entry) bool {
+	return slices.ContainsFunc(entries, func(e entry) bool { return e.ResourceVersion != "" })
+}
+
+// mayBeComplete reports whether it is fair to suggest --complete: a dump from a server must have what every cluster has.
+func mayBeComplete(s *graph.Snapshot) bool {
+	if !slices.ContainsFunc(s.Objects(), func(o *graph.Object) bool { return o.ResourceVersion != "" }) {
+		return true
+	}
+	if !hasLandmarks(s.Resource(graph.Namespace), "") || !hasLandmarks(s.Resource(graph.ClusterRole), "") {
+		return false
+	}
+	return !slices.ContainsFunc(s.Resource(graph.Namespace).In(""), func(namespace *graph.Object) bool {
+		return namespace.Deletion == nil && !hasLandmarks(s.Resource(graph.ServiceAccount), namespace.Name)
+	})
+}
