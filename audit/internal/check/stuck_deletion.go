@@ -40,7 +40,9 @@ var stuckDeletion = &Check{
 }
 
 // overdue measures from deletionTimestamp, which for a Pod is the end of its grace period.
-func (p *Pass) overdue(o *graph.Object) bool { return p.Now.Sub(o.Deletion.Since) >= p.StuckAfter }
+func (p *Pass) overdue(o *graph.Object) bool {
+	return p.ReadAt(o).Sub(o.Deletion.Since) >= p.StuckAfter
+}
 
 // shuttingDown reports whether the cause is only a Pod that is taking the time that it was given.
 func (p *Pass) shuttingDown(c cause) bool {

@@ -16,13 +16,13 @@ type Dump struct {
 	Notices []report.Notice
 	// Extensions holds the API groups whose kinds were also served in the retired "extensions" group.
 	Extensions map[string]bool
-	// ReadAt holds, for a lock, the earliest time at which its part of the dump may have been read.
+	// ReadAt holds, for a lock or an object that is being deleted, the earliest time at which its part of the dump may have been read.
 	ReadAt map[*Object]time.Time
 }
 
-// ReadAt returns the time against which a lock is judged. In a dump that took long, that is before Now.
-func (s *Snapshot) ReadAt(lock *Object) time.Time {
-	if at, early := s.Dump.ReadAt[lock]; early {
+// ReadAt returns the time against which a lock or a deletion is judged. In a dump that took long, that is before Now.
+func (s *Snapshot) ReadAt(o *Object) time.Time {
+	if at, early := s.Dump.ReadAt[o]; early {
 		return at
 	}
 	return s.Now

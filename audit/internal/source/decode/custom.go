@@ -59,6 +59,8 @@ type definitionFields struct {
 			Kind, Plural string
 			ShortNames   []string
 		}
+		// Version is the only one, in a definition from before Kubernetes 1.11.
+		Version  string
 		Versions []struct {
 			Name   string
 			Served bool
@@ -79,6 +81,9 @@ func definition(r *record, d *definitionFields) {
 		if v.Served {
 			detail.Served = append(detail.Served, v.Name)
 		}
+	}
+	if len(d.Spec.Versions) == 0 && d.Spec.Version != "" {
+		detail.Served = []string{d.Spec.Version}
 	}
 	slices.SortFunc(detail.Served, func(a, b string) int { return version.CompareKubeAwareVersionStrings(b, a) })
 	_, established := d.Status.Conditions.is("Established", "True")

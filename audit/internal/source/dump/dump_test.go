@@ -146,7 +146,7 @@ func TestValuesKeepTheirMeaning(t *testing.T) {
 	} {
 		documents, err := readWith(defaultLimits, strings.NewReader("apiVersion: x.io/v1\nkind: AccessList\n"+text))
 		if err != nil || len(documents) != 1 || string(documents[0].JSON) != head+want {
-			t.Errorf("%s:\n got %s, %v\nwant %s", text, documents, err, head+want)
+			t.Errorf("%s:\n got %s, %v\nwant %s", text, contents(documents), err, head+want)
 		}
 	}
 }
@@ -163,7 +163,7 @@ func TestTimesSavedByOtherToolsBecomeRFC3339(t *testing.T) {
 		const object = `{"apiVersion":"v1","kind":"Pod","metadata":{"name":"a","creationTimestamp":%[1]q},"spec":{"renewTime": %[1]q,"myTime":%[2]q}}`
 		documents, err := readWith(defaultLimits, strings.NewReader(fmt.Sprintf(object, written, written)))
 		if err != nil || string(documents[0].JSON) != fmt.Sprintf(object, want, written) {
-			t.Errorf("%s: got %s, %v", written, documents, err)
+			t.Errorf("%s: got %s, %v", written, contents(documents), err)
 		}
 	}
 }

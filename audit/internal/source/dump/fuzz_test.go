@@ -61,7 +61,7 @@ func checkPathsAgree(t *testing.T, text []byte) {
 	}
 	for _, d := range whole {
 		if !json.Valid(d.JSON) || d.Kind == "" || d.APIVersion == "" {
-			t.Errorf("invalid document %s", d)
+			t.Errorf("invalid document %s", d.JSON)
 		}
 	}
 	if partsErr != nil {

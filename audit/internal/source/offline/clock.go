@@ -76,6 +76,23 @@ func setTimes(s *graph.Snapshot, entries []entry) {
 		}
 		s.Dump.ReadAt[l.Object] = time.Unix(at, 0).UTC()
 	}
+	if lag > quickDump {
+		timeDeletions(s, end-2*lag, limit)
+	}
+}
+
+// timeDeletions keeps a deletion that was under way when its part of a slow dump was read from looking as old as the dump.
+func timeDeletions(s *graph.Snapshot, start, limit int64) {
+	latest := map[part]int64{}
+	for _, o := range s.Objects() {
+		in := part{resource: o.Resource, namespace: o.Namespace}
+		latest[in] = max(latest[in], start, newest(o, limit))
+	}
+	for _, o := range s.Objects() {
+		if o.Deletion != nil {
+			s.Dump.ReadAt[o] = time.Unix(latest[part{resource: o.Resource, namespace: o.Namespace}], 0).UTC()
+		}
+	}
 }
 
 // newest returns the object's latest timestamp that is not after the limit.

@@ -80,7 +80,7 @@ func jsonShape(t *testing.T, s scene) {
 
 func dumpAgrees(t *testing.T, s scene) {
 	file := filepath.Join(t.TempDir(), "dump.yaml")
-	if err := os.WriteFile(file, []byte(s.Kubectl(t, "get", "deploy,rs,po,cm,sa", "-n", s.namespace, "-o", "yaml")), 0o600); err != nil {
+	if err := os.WriteFile(file, []byte(s.Kubectl(t, "get", "deploy,rs,po,cm,sa,ns", "-n", s.namespace, "-o", "yaml")), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	live, dumped := s.explain("deploy/web"), s.explain("deploy/web", "--from", file, "--complete")
