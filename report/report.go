@@ -207,14 +207,8 @@ type Point struct {
 func (r *Report) Point() Point {
 	point := Point{At: r.Run.StartedAt}
 	for i := range r.Findings {
-		switch finding := &r.Findings[i]; {
-		case finding.Allowed != nil:
-		case finding.Severity == Error:
-			point.Errors++
-		case finding.Severity == Warning:
-			point.Warnings++
-		default:
-			point.Infos++
+		if finding := &r.Findings[i]; finding.Allowed == nil {
+			point.add(finding.Severity)
 		}
 	}
 	for _, gap := range r.Gaps {
@@ -223,6 +217,17 @@ func (r *Report) Point() Point {
 		}
 	}
 	return point
+}
+
+func (p *Point) add(severity Severity) {
+	switch severity {
+	case Error:
+		p.Errors++
+	case Warning:
+		p.Warnings++
+	default:
+		p.Infos++
+	}
 }
 
 // Expiry is an allowlist rule that stops applying at Expires.

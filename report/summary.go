@@ -73,6 +73,11 @@ func (o overview) setAside(r *Report) string {
 	return strings.Join(parts, ", ")
 }
 
+// bySeverity is like "1 error, 2 warnings, 0 info".
+func (p Point) bySeverity() string {
+	return fmt.Sprintf("%s, %s, %s info", words.Count(p.Errors, "error"), words.Count(p.Warnings, "warning"), words.Number(p.Infos))
+}
+
 // subject names what a gap hides.
 func (g Gap) subject() string {
 	subject := g.Resource

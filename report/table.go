@@ -75,8 +75,7 @@ func (v textView) summary(r *Report, o overview) {
 	fact("Audited", audited)
 	fact("Namespaces", strings.Join(r.Run.Namespaces, ", "))
 	if len(o.open) > 0 {
-		fact("Findings", fmt.Sprintf("%s, %s, %s info",
-			words.Count(o.Errors, "error"), words.Count(o.Warnings, "warning"), words.Number(o.Infos)))
+		fact("Findings", o.bySeverity())
 	}
 	if v.compared {
 		fact("Changes", fmt.Sprintf("%s new, %s standing, %s resolved",

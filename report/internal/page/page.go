@@ -1,4 +1,4 @@
-// Package page renders a report as one HTML file that loads nothing.
+// Package page is the frame, styles, scripts and common parts of the HTML report: one file that loads nothing.
 // The summary, gaps and charts are plain markup; a script pages through the findings, which are embedded as data.
 //
 // The markup is not an html/template: a program that runs one must keep every method of every type that it links,
@@ -11,13 +11,10 @@ import (
 	_ "embed" // for the assets
 	"encoding/base64"
 	"io"
-	"net/url"
 	"strings"
 
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
-
-	"auditor/internal/termtext"
 )
 
 var (
@@ -33,12 +30,8 @@ var (
 	controlsJS string
 )
 
-// Write renders the page. It writes nothing if rendering fails.
-func (p *Page) Write(w io.Writer) error {
-	data, err := pack(p)
-	if err != nil {
-		return err
-	}
+// Write renders a page around its body. data is the JSON that assets/data.js reads. It writes nothing if rendering fails.
+func Write(w io.Writer, title string, data []byte, body ...g.Node) error {
 	style, script := concatenate(summaryCSS, findingsCSS), concatenate(dataJS, renderJS, controlsJS)
 	policy := "default-src 'none'; style-src " + hashSource(style) + "; script-src " + hashSource(script) +
 		"; img-src data:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
@@ -49,17 +42,11 @@ func (p *Page) Write(w io.Writer) error {
 			h.Meta(h.Name("viewport"), h.Content("width=device-width, initial-scale=1")),
 			h.Meta(h.Name("color-scheme"), h.Content("light dark")),
 			h.Link(h.Rel("icon"), h.Href("data:,")),
-			h.TitleEl(text(p.Run.Cluster+": "+p.Verdict)),
+			h.TitleEl(Text(title)),
 			h.StyleEl(g.Raw(style)),
 		),
 		h.Body(
-			g.If(p.HasFindings(), h.A(h.Class("skip"), h.Href("#findings"), text("Skip to the findings"))),
-			p.header(),
-			h.Main(
-				p.tiles(), p.gaps(), h.Div(h.Class("columns"), p.attention(), p.changes()),
-				p.bars(), trend(p.TrendChart()), p.findings(), p.prune(), p.notices(),
-			),
-			p.footer(),
+			g.Group(body),
 			h.Script(h.ID("data"), h.Type("application/json"), g.Raw(string(data))),
 			h.Script(g.Raw(script)),
 		),
@@ -68,12 +55,9 @@ func (p *Page) Write(w io.Writer) error {
 	if err := document.Render(&out); err != nil {
 		return err
 	}
-	_, err = out.WriteTo(w)
+	_, err := out.WriteTo(w)
 	return err
 }
-
-// text is the only way in which words get into the markup: made visible, then escaped.
-func text(words string) g.Node { return g.Text(termtext.Clean(words)) }
 
 // concatenate joins assets. A browser hashes them after turning CRLF, as a Windows checkout has, into LF.
 func concatenate(assets ...string) string {
@@ -83,13 +67,4 @@ func concatenate(assets ...string) string {
 func hashSource(asset string) string {
 	sum := sha256.Sum256([]byte(asset))
 	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
-}
-
-// filterLink returns the fragment that sets the list's filters, given as names and values in turn.
-func filterLink(pairs ...string) string {
-	filters := url.Values{}
-	for i := 0; i+1 < len(pairs); i += 2 {
-		filters.Set(pairs[i], termtext.Clean(pairs[i+1]))
-	}
-	return "#findings?" + filters.Encode()
 }

@@ -1,6 +1,6 @@
 "use strict";
 
-// The order of these fields is that of pack.go.
+// The order of these fields is that of html_data.go.
 const FINDING_FIELDS = [
   "id", "check", "reason", "severity", "status", "apiVersion", "kind", "path", "namespace", "uid",
   "message", "collector", "remedy", "command", "firstSeen", "allowed",
