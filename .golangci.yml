@@ -29,6 +29,70 @@ linters:
               desc: running a template stops the linker from dropping unused methods, which costs 16 MB
             - pkg: html/template
               desc: running a template stops the linker from dropping unused methods, which costs 16 MB
+        # Imports run one way: cli → job → {audit, sinks} → report. Tests are exempt. A name is a prefix, unless it ends in "$".
+        below-cli:
+          files:
+            - "${config-path}/cmd/auditor/internal/**"
+            - "!${config-path}/cmd/auditor/internal/{cli,compat}/**"
+            - "!$test"
+          deny:
+            - {pkg: auditor/cmd/auditor/internal/cli, desc: cli is at the top}
+        below-job:
+          files:
+            - "${config-path}/cmd/auditor/internal/**"
+            - "!${config-path}/cmd/auditor/internal/{cli,job}/**"
+            - "!$test"
+          deny:
+            - {pkg: auditor/cmd/auditor/internal/job, desc: only cli starts a job}
+        audit:
+          files:
+            - "${config-path}/audit/**"
+            - "!$test"
+          deny:
+            - {pkg: auditor/cmd, desc: audit is given what it needs and returns a report}
+            - {pkg: auditor/sinks, desc: audit is given what it needs and returns a report}
+        sinks:
+          files:
+            - "${config-path}/sinks/**"
+            - "!$test"
+          deny:
+            - {pkg: auditor/cmd, desc: a sink knows only the report}
+            - {pkg: auditor/audit, desc: a sink knows only the report}
+        report-and-helpers:
+          files:
+            - "${config-path}/{report,internal}/**"
+            - "!${config-path}/internal/testenv/**"
+            - "!$test"
+          deny:
+            - {pkg: auditor/cmd, desc: report and the shared helpers are at the bottom}
+            - {pkg: auditor/audit, desc: report and the shared helpers are at the bottom}
+            - {pkg: auditor/sinks, desc: report and the shared helpers are at the bottom}
+        # Within audit: the public front → engine → everything else → graph.
+        below-engine:
+          files:
+            - "${config-path}/audit/internal/**"
+            - "!${config-path}/audit/internal/engine/**"
+            - "!$test"
+          deny:
+            - {pkg: auditor/audit$, desc: the front calls the engine and the engine calls the rest}
+            - {pkg: auditor/audit/internal/engine, desc: the front calls the engine and the engine calls the rest}
+        graph:
+          list-mode: lax
+          allow: [auditor/audit/internal/graph, auditor/audit/internal/kinds]
+          files:
+            - "${config-path}/audit/internal/graph/**"
+            - "!$test"
+          deny:
+            - {pkg: auditor/audit, desc: graph is at the bottom of audit}
+        no-test-code:
+          files:
+            - "$all"
+            - "!${config-path}/internal/testenv/**"
+            - "!${config-path}/cmd/auditor/e2e/**"
+            - "!$test"
+          deny:
+            - {pkg: auditor/internal/testenv, desc: it is for tests and must not be linked into the product}
+            - {pkg: auditor/cmd/auditor/internal/history/historytest, desc: it is for tests and must not be linked into the product}
     nolintlint:
       require-explanation: true
       require-specific: true
