@@ -4,7 +4,7 @@ CONTAINER_TOOL ?= $(shell command -v docker || command -v podman || command -v b
 # -count=1, since Go's test cache cannot see the servers and programs that the tests run.
 GO_TEST = go test -race -count=1 -timeout 60m $(TESTFLAGS)
 
-.PHONY: build test lint bench image tools
+.PHONY: build test lint compat compat-renew bench image tools
 
 # A static binary, in bin/auditor.
 build:
@@ -20,6 +20,14 @@ lint:
 	@internal/testenv/testtools/install.sh conda
 	GOLANGCI_LINT_CACHE='$(CURDIR)/.tools/lint-cache' .tools/env/bin/golangci-lint run --allow-serial-runners ./...
 	go vet ./...
+
+# Fails if a name that the last release promised is gone.
+compat:
+	go run ./cmd/auditor/internal/compat
+
+# At a release: the same check, and then this checkout's names become the promised ones.
+compat-renew:
+	go run ./cmd/auditor/internal/compat -renew
 
 # make bench OWNERREFS=path/to/kubectl-check-ownerreferences KOR=path/to/kor BENCHFLAGS='-rounds 9'
 bench: build

@@ -54,7 +54,7 @@ func Main() int {
 	context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, stop) })
 
 	var code exitCode
-	if err := newRoot(os.Args[0]).ExecuteContext(ctx); err != nil && !errors.As(err, &code) {
+	if err := NewRoot(os.Args[0]).ExecuteContext(ctx); err != nil && !errors.As(err, &code) {
 		fmt.Fprintln(os.Stderr, "auditor:", oneLine(err))
 		code = exitFailed
 	}
@@ -73,7 +73,8 @@ func oneLine(err error) string {
 	return termtext.Clean(strings.ReplaceAll(strings.Join(lines, "; "), "?; ", "? "))
 }
 
-func newRoot(program string) *cobra.Command {
+// NewRoot returns the command and its subcommands. program is the path that it was run by.
+func NewRoot(program string) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "auditor",
 		Short: "Find what Kubernetes leaves behind",
