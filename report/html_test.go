@@ -144,7 +144,9 @@ func testPageThemes(_ *testing.T, p tab) {
 func testPageHostileText(t *testing.T, p tab) {
 	visible := termtext.Clean(hostileText)
 	p.click("#by-namespace a")
-	for _, selector := range []string{"header", "#gaps", "#attention", "#changes", "#notices", "#prune", "summary .message", ".chain", "footer"} {
+	for _, selector := range []string{
+		"header", "#gaps", "#attention", "#changes", "#notices", "#prune", "summary .message", ".chain", "footer",
+	} {
 		mustContain(t, p.text(selector), visible)
 	}
 	p.expect(`document.querySelector(".command pre").textContent`, termtext.Command(hostileText))

@@ -108,7 +108,9 @@ func TestPushgatewayErrorsHoldNoPassword(t *testing.T) {
 	err := pushTo(t, server.URL, ranAt(1, "prod"), WithBasicAuth("me", "hunter2"))
 	wantError(t, err, "HTTP 302", "[hidden]Basic [hidden]")
 
-	for _, location := range []string{"", "ftp://me:hunter2@host", "http://me:hunter2%@host", "http://me:1/hunter2@host", "http://host?key=hunter2"} {
+	for _, location := range []string{
+		"", "ftp://me:hunter2@host", "http://me:hunter2%@host", "http://me:1/hunter2@host", "http://host?key=hunter2",
+	} {
 		_, err := NewPushgateway(location)
 		wantError(t, err, "Pushgateway's URL")
 		wantNone(t, err.Error(), "hunter2")

@@ -51,7 +51,8 @@ func NewSlack(options SlackOptions) (*Slack, error) {
 	case token != "" && channel != "":
 		return newBot(token, channel, cmp.Or(strings.TrimSpace(options.APIURL), slack.APIURL))
 	case channel != "":
-		return nil, fmt.Errorf("posting to the Slack channel %s needs a bot token (SLACK_BOT_TOKEN): a webhook cannot choose its channel", channel)
+		return nil, fmt.Errorf("posting to the Slack channel %s needs a bot token (SLACK_BOT_TOKEN): "+
+			"a webhook cannot choose its channel", channel)
 	case webhook != "":
 		return newWebhook(webhook)
 	case token != "":

@@ -45,7 +45,8 @@ func TestSlackRunGoesFromWorstToBest(t *testing.T) {
 	}
 	message := posted(t, run)
 	wantText(t, message.Text, "Audit of prod: 1 failed deletion, 3 new findings, 2 due for deletion, 2 deleted, 1 resolved, 1 gap closed")
-	wantText(t, message.Body, "Could not be deleted (1)", "stuck`: forbidden", "New (3)", "error", "web", "Nothing controls it.", "api", "idle",
+	wantText(t, message.Body, "Could not be deleted (1)", "stuck`: forbidden",
+		"New (3)", "error", "web", "Nothing controls it.", "api", "idle",
 		"Due for deletion (2)", "sooner` from 2 Mar 2026 06:00 UTC", "later", "Deleted (2)", "gone", "going` (still terminating)",
 		"auditor restore run-1 --cluster prod", "Resolved (1)", "fixed", "Readable again (1)", "jobs.batch", "Open now: 1 error, 0 warnings")
 }
@@ -53,7 +54,9 @@ func TestSlackRunGoesFromWorstToBest(t *testing.T) {
 func TestSlackGoodNewsBesideAnOldGapIsNotClean(t *testing.T) {
 	message := posted(t, Delivery{
 		Cluster: "prod", Changes: report.Changes{Resolved: []report.Finding{finding(report.Error, "web")}},
-		Report: &report.Report{Gaps: []report.Gap{{Resource: "secrets", Namespace: "shop", Cause: "forbidden"}, {Resource: "pods", Accepted: true}}},
+		Report: &report.Report{Gaps: []report.Gap{
+			{Resource: "secrets", Namespace: "shop", Cause: "forbidden"}, {Resource: "pods", Accepted: true},
+		}},
 	})
 	wantText(t, message.Text, "incomplete (1 gap)", "1 resolved")
 	wantText(t, message.Body, "incomplete", "`secrets` in `shop`: forbidden", "Resolved", "Open in what could be read", "1 accepted gap")
@@ -61,7 +64,8 @@ func TestSlackGoodNewsBesideAnOldGapIsNotClean(t *testing.T) {
 }
 
 func TestSlackFailureIsShort(t *testing.T) {
-	message := posted(t, Delivery{Cluster: "prod", URL: "https://reports.example/stale", Err: errors.New("discovery: timed out " + slackserver.Token)})
+	message := posted(t, Delivery{Cluster: "prod", URL: "https://reports.example/stale",
+		Err: errors.New("discovery: timed out " + slackserver.Token)})
 	if want := "Audit of prod\n:x: *The run failed.* discovery: timed out [hidden]\n"; message.Body != want {
 		t.Errorf("posted %q, want %q", message.Body, want)
 	}
@@ -83,7 +87,8 @@ func TestSlackLinks(t *testing.T) {
 func TestSlackDigest(t *testing.T) {
 	one := func(name string, total int) report.Sample {
 		object := report.Object{Kind: "Pod", Name: name}
-		return report.Sample{Total: total, Entries: []report.Entry{{Cluster: "eu", Check: "orphan", Severity: report.Error, Object: object, At: monday}}}
+		entry := report.Entry{Cluster: "eu", Check: "orphan", Severity: report.Error, Object: object, At: monday}
+		return report.Sample{Total: total, Entries: []report.Entry{entry}}
 	}
 	message := postedDigest(t, &report.Digest{
 		Audience: "payments",

@@ -81,10 +81,13 @@ func TestSlackAttachesThePageInTheThread(t *testing.T) {
 	server := slackserver.Start(t, "team")
 	server.Fail(slackserver.Upload, slackserver.Fault{Status: http.StatusTooManyRequests, RetryAfter: 1})
 	server.Fail(slackserver.CompleteUpload, slackserver.Fault{Error: "internal_error"})
-	sink := newSlack(t, SlackOptions{WebhookURL: server.WebhookURL, Token: slackserver.Token, Channel: "team", APIURL: server.APIURL[:len(server.APIURL)-1]})
+	sink := newSlack(t, SlackOptions{
+		WebhookURL: server.WebhookURL, Token: slackserver.Token, Channel: "team", APIURL: server.APIURL[:len(server.APIURL)-1],
+	})
 	must(t, sink.Publish(t.Context(), changed()))
 	message := onlyMessage(t, server)
-	if files := message.Files; message.Channel != "team" || len(files) != 1 || files[0].Name != "auditor-prod.html" || string(files[0].Data) != string(changed().HTML) {
+	if files := message.Files; message.Channel != "team" || len(files) != 1 || files[0].Name != "auditor-prod.html" ||
+		string(files[0].Data) != string(changed().HTML) {
 		t.Errorf("posted %+v", message)
 	}
 }

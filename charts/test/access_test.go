@@ -55,7 +55,8 @@ func TestRoleWithoutSecretsListsEveryOtherBuiltInKind(t *testing.T) {
 }
 
 func TestPruningAddsDeleteByKind(t *testing.T) {
-	r := helmtest.Install(t, shared.Get(t), "pruning", claim+"prune: {enabled: true, extraResources: [{apiGroup: apps, resources: [replicasets]}]}")
+	r := helmtest.Install(t, shared.Get(t), "pruning",
+		claim+"prune: {enabled: true, extraResources: [{apiGroup: apps, resources: [replicasets]}]}")
 	access(t, r, true, "delete configmaps", "delete endpoints", "delete leases.coordination.k8s.io", "delete replicasets.apps")
 	access(t, r, false, append(neverGranted, "delete secrets", "delete pods", "delete deployments.apps", "create configmaps pruning")...)
 	contains(t, r.Notes, "Pruning is ON")

@@ -85,7 +85,8 @@ func uninstall(t *testing.T, r *helmtest.Release, kept ...string) {
 	testtools.Eventually(t, func() error {
 		var left []string
 		for _, selector := range []string{"auditor/own", "auditor/store", "owner=helm"} {
-			left = append(left, strings.Fields(r.Plane.Kubectl(t, "get", strings.Join(kinds, ","), "-n", r.Namespace, "-l", selector, "-o", "name"))...)
+			names := r.Plane.Kubectl(t, "get", strings.Join(kinds, ","), "-n", r.Namespace, "-l", selector, "-o", "name")
+			left = append(left, strings.Fields(names)...)
 		}
 		if !slices.Equal(left, kept) {
 			return fmt.Errorf("left after uninstalling: %q, want %q", left, kept)

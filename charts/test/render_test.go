@@ -58,10 +58,12 @@ func objects(t *testing.T, manifests string) (all []metav1.PartialObjectMetadata
 func TestEveryModeLintsAndLabelsItsObjects(t *testing.T) {
 	const monitoring = "monitoring: {prometheusRule: true, serviceMonitor: true, dashboard: true, labels: {auditor/own: 'no'}}\n"
 	for values, want := range map[string]string{
-		"":                           "ServiceAccount ConfigMap ClusterRole ClusterRoleBinding Role RoleBinding CronJob",
-		slack + hub:                  "ServiceAccount ConfigMap Role RoleBinding CronJob CronJob",
-		prune + claim:                "ServiceAccount ConfigMap PersistentVolumeClaim ClusterRole ClusterRole ClusterRoleBinding ClusterRoleBinding CronJob",
-		"mode: serve\n" + monitoring: "ServiceAccount ConfigMap ConfigMap ClusterRole ClusterRoleBinding Role RoleBinding Service Deployment PrometheusRule ServiceMonitor",
+		"":          "ServiceAccount ConfigMap ClusterRole ClusterRoleBinding Role RoleBinding CronJob",
+		slack + hub: "ServiceAccount ConfigMap Role RoleBinding CronJob CronJob",
+		prune + claim: "ServiceAccount ConfigMap PersistentVolumeClaim " +
+			"ClusterRole ClusterRole ClusterRoleBinding ClusterRoleBinding CronJob",
+		"mode: serve\n" + monitoring: "ServiceAccount ConfigMap ConfigMap ClusterRole ClusterRoleBinding Role RoleBinding " +
+			"Service Deployment PrometheusRule ServiceMonitor",
 
 		slack + "digest: {enabled: false}\nrbac: {create: false}\nserviceAccount: {create: false, name: mine}": "ConfigMap CronJob",
 	} {
@@ -150,7 +152,9 @@ func TestValuesReachThePod(t *testing.T) {
 func TestNamesAreValidAndDistinct(t *testing.T) {
 	long := strings.Repeat("x", 52)
 	owners := map[string]string{}
-	for _, release := range [][2]string{{long + "a", "n"}, {long + "b", "n"}, {"1.a", "n"}, {"1-a", "n"}, {"auditor-a", "b"}, {"auditor", "a-b"}} {
+	for _, release := range [][2]string{
+		{long + "a", "n"}, {long + "b", "n"}, {"1.a", "n"}, {"1-a", "n"}, {"auditor-a", "b"}, {"auditor", "a-b"},
+	} {
 		for _, o := range objects(t, render(t, slack, release[0], "--namespace", release[1])) {
 			if o.Kind == "CronJob" && (len(o.Name) > 52 || len(validation.IsDNS1035Label(o.Name)) > 0) {
 				t.Errorf("release %s has the unusable name %s", release[0], o.Name)

@@ -48,7 +48,8 @@ func TestARunAndThenAFailure(t *testing.T) {
 		`auditor_findings{severity="warning"}`:                                  0,
 
 		`auditor_new_findings{severity="error"}`: 1, `auditor_new_findings{severity="warning"}`: 0, `auditor_new_findings{severity="info"}`: 1,
-		`auditor_prune_actions{outcome="deleted"}`: 1, `auditor_prune_actions{outcome="skipped"}`: 2, `auditor_prune_actions{outcome="failed"}`: 0,
+		`auditor_prune_actions{outcome="deleted"}`: 1, `auditor_prune_actions{outcome="skipped"}`: 2,
+		`auditor_prune_actions{outcome="failed"}`:  0,
 		`auditor_prune_actions{outcome="planned"}`: 0, `auditor_prune_actions{outcome="terminating"}`: 0, "auditor_prune_due": 1,
 		"auditor_allowed_findings": 1, "auditor_resolved_findings": 1, "auditor_unverified_findings": 1,
 		"auditor_gaps": 2, "auditor_accepted_gaps": 1, "auditor_objects": 70, "auditor_run_duration_seconds": 1.5,

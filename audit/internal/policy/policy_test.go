@@ -43,7 +43,9 @@ func TestAllowNeedsEveryFieldToMatch(t *testing.T) {
 		subject Subject
 		want    bool
 	}{
-		"every field":          {AllowRule{Checks: checkNames, Kinds: list("secrets", "CM"), Namespaces: list("capi-*"), Names: list("a.?"), Selector: "team=platform"}, lock, true},
+		"every field": {AllowRule{
+			Checks: checkNames, Kinds: list("secrets", "CM"), Namespaces: list("capi-*"), Names: list("a.?"), Selector: "team=platform",
+		}, lock, true},
 		"other check":          {AllowRule{Checks: list("unused")}, lock, false},
 		"other kind":           {AllowRule{Kinds: list("Secret")}, lock, false},
 		"other namespace":      {AllowRule{Namespaces: list("capi")}, lock, false},
@@ -94,7 +96,8 @@ func TestNotices(t *testing.T) {
 	m.Allow(subject("cm", "team-a", "a"))
 	want := []report.Notice{
 		{Code: NoticeIdle, Message: "The allow rule at f:3 (idle) matched no finding in this run."},
-		{Code: NoticeExpired, Message: "The allow rule at f:9 (old) expired on 2027-06-30. Its findings show again, and it still blocks pruning them."},
+		{Code: NoticeExpired, Message: "The allow rule at f:9 (old) expired on 2027-06-30. " +
+			"Its findings show again, and it still blocks pruning them."},
 		{Code: NoticeGapExpired, Message: "The acceptGaps rule at f:12 (outage) expired on 2027-06-30, and accepts nothing now."},
 	}
 	if diff := cmp.Diff(want, m.Notices(Scope{Checks: list("orphan"), Namespaces: list("team-a")})); diff != "" {

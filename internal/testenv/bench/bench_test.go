@@ -12,7 +12,8 @@ func TestTargetsAreJudgedOnMedians(t *testing.T) {
 	rows := (&bench{scale: 1}).allRows()
 	var out strings.Builder
 	printResults(&out, []result{
-		{rows[0], []sample{{wall: 1, memory: 50}, {wall: 90, memory: 50}, {wall: 2, memory: 50}}, []sample{{wall: 4, memory: 200}, {wall: 6, memory: 200}}},
+		{rows[0], []sample{{wall: 1, memory: 50}, {wall: 90, memory: 50}, {wall: 2, memory: 50}},
+			[]sample{{wall: 4, memory: 200}, {wall: 6, memory: 200}}},
 		{rows[2], []sample{{wall: 1}}, nil},
 		{rows[3], []sample{{wall: 13, memory: 900}}, []sample{{wall: 1}}},
 	})

@@ -59,7 +59,9 @@ func (t *tenant) podSpec(app string) corev1.PodSpec {
 		Containers:      []corev1.Container{t.container(app, "http", 8080, t.between(4, 24)), t.container(app, "proxy", 9090, 2)},
 		SecurityContext: &corev1.PodSecurityContext{RunAsNonRoot: new(true), RunAsUser: new(int64(1000))},
 		Volumes: []corev1.Volume{
-			{Name: "config", VolumeSource: corev1.VolumeSource{ConfigMap: &corev1.ConfigMapVolumeSource{LocalObjectReference: local(app + "-config")}}},
+			{Name: "config", VolumeSource: corev1.VolumeSource{
+				ConfigMap: &corev1.ConfigMapVolumeSource{LocalObjectReference: local(app + "-config")},
+			}},
 			{Name: "secret", VolumeSource: corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: app}}},
 		},
 	}

@@ -54,7 +54,8 @@ func (s *Server) Object(t testing.TB, key string) Object {
 func (s *Server) Keys(t testing.TB, prefix string) []string {
 	t.Helper()
 	var keys []string
-	for pages := s3.NewListObjectsV2Paginator(s.Client, &s3.ListObjectsV2Input{Bucket: aws.String(Bucket), Prefix: &prefix}); pages.HasMorePages(); {
+	pages := s3.NewListObjectsV2Paginator(s.Client, &s3.ListObjectsV2Input{Bucket: aws.String(Bucket), Prefix: &prefix})
+	for pages.HasMorePages() {
 		page, err := pages.NextPage(t.Context())
 		if err != nil {
 			t.Fatalf("list %s: %v", prefix, err)

@@ -121,7 +121,8 @@ func (s *Server) writable() error {
 			return err
 		}
 	}
-	if _, err := s.Client.PutObject(ctx, &s3.PutObjectInput{Bucket: bucket, Key: key, Body: bytes.NewReader(make([]byte, 64<<10))}); err != nil {
+	body := bytes.NewReader(make([]byte, 64<<10))
+	if _, err := s.Client.PutObject(ctx, &s3.PutObjectInput{Bucket: bucket, Key: key, Body: body}); err != nil {
 		return err
 	}
 	_, err := s.Client.DeleteObject(ctx, &s3.DeleteObjectInput{Bucket: bucket, Key: key})

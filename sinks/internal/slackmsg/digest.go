@@ -131,11 +131,13 @@ func digestSummary(digest *report.Digest, f *fleet) string {
 }
 
 func movement(digest *report.Digest) string {
-	return fmt.Sprintf("%s new, %s resolved, %s pruned", words.Number(digest.New.Total), words.Number(digest.Resolved.Total), words.Number(digest.Pruned.Total))
+	return fmt.Sprintf("%s new, %s resolved, %s pruned",
+		words.Number(digest.New.Total), words.Number(digest.Resolved.Total), words.Number(digest.Pruned.Total))
 }
 
 func overview(digest *report.Digest, f *fleet) string {
-	lines := []string{fmt.Sprintf("*%s to %s*: %s in %s", day(digest.From), day(digest.To), words.Count(f.runs, "run"), words.Count(f.size, "cluster"))}
+	lines := []string{fmt.Sprintf("*%s to %s*: %s in %s",
+		day(digest.From), day(digest.To), words.Count(f.runs, "run"), words.Count(f.size, "cluster"))}
 	// With nobody reporting, a row of zeros would read as a clean week.
 	if len(f.silent) == f.size {
 		return lines[0]
@@ -163,7 +165,8 @@ func trend(points []report.Point) string {
 	for i, total := range totals {
 		line[i] = bars[max(total, 0)*(len(bars)-1)/peak]
 	}
-	return fmt.Sprintf("Trend since %s: %s %s %s", day(points[0].At), words.Number(totals[0]), string(line), words.Number(totals[len(totals)-1]))
+	return fmt.Sprintf("Trend since %s: %s %s %s",
+		day(points[0].At), words.Number(totals[0]), string(line), words.Number(totals[len(totals)-1]))
 }
 
 // prefix names the cluster where there is more than one.

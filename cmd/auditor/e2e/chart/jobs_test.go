@@ -63,7 +63,8 @@ func TestPruneAndRestore(t *testing.T) {
 			contains(t, r.job("auditor-digest", 0).Exits(t, 0).Stdout, "1 pruned")
 
 			// Restoring takes a person's own credentials.
-			e2e.Run(t, r.container("cronjob/auditor", 0).Env, "restore", result.Run.ID, "--cluster=prod", "--kubeconfig", r.Plane.Kubeconfig).Exits(t, 0)
+			e2e.Run(t, r.container("cronjob/auditor", 0).Env,
+				"restore", result.Run.ID, "--cluster=prod", "--kubeconfig", r.Plane.Kubeconfig).Exits(t, 0)
 			r.Plane.Kubectl(t, "get", "lease", "dead-lock", "-n", "default")
 		})
 	}

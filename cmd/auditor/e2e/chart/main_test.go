@@ -111,7 +111,8 @@ func (r *release) lastPost(wants ...string) {
 // leave makes a leader-election lock that ran out long ago, for the length of the test.
 func leave(t *testing.T, plane *controlplane.Plane, name string) {
 	t.Helper()
-	plane.Apply(t, `{apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {namespace: default, name: `+name+`}, spec: {holderIdentity: "",
+	plane.Apply(t, `{apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {namespace: default, name: `+name+`},
+		spec: {holderIdentity: "",
   leaseDurationSeconds: 1, acquireTime: "2020-01-01T00:00:00.000000Z", renewTime: "2020-01-01T00:00:00.000000Z"}}`)
 	t.Cleanup(func() { plane.Kubectl(t, "delete", "lease", name, "-n", "default", "--ignore-not-found") })
 }

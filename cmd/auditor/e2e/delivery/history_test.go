@@ -175,6 +175,7 @@ func TestCoreLostOwner(t *testing.T) {
 
 	uid := plane.Kubectl(t, "get", "deployment", "web", "-n", "co-owner", "-o", "jsonpath={.metadata.uid}")
 	plane.Kubectl(t, "patch", "configmap", "settings", "-n", "co-owner", "--type=merge", "-p",
-		`{"metadata": {"ownerReferences": [{"apiVersion": "apps/v1", "kind": "Deployment", "name": "web", "uid": "`+uid+`", "controller": true}]}}`)
+		`{"metadata": {"ownerReferences": [{"apiVersion": "apps/v1", "kind": "Deployment", "name": "web",
+			"uid": "`+uid+`", "controller": true}]}}`)
 	want()
 }

@@ -66,7 +66,8 @@ func (s *site) run(args ...string) *report.Report {
 // leave makes a leader-election lock that ran out long ago.
 func (s *site) leave(namespace, name string) {
 	s.Helper()
-	s.plane.Apply(s.T, fmt.Sprintf(`{apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {namespace: %s, name: %s}, spec: {holderIdentity: "",
+	s.plane.Apply(s.T, fmt.Sprintf(`{apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {namespace: %s, name: %s},
+		spec: {holderIdentity: "",
   leaseDurationSeconds: 1, acquireTime: "2020-01-01T00:00:00.000000Z", renewTime: "2020-01-01T00:00:00.000000Z"}}`, namespace, name))
 }
 

@@ -63,7 +63,8 @@ func checksAsText(checks []audit.Check, width int) string {
 
 func checksAsMarkdown(checks []audit.Check) string {
 	var page strings.Builder
-	page.WriteString("# Checks\n\nThis page is the output of `auditor checks -o markdown`. A finding's `reason` is one of its check's codes.\n")
+	page.WriteString("# Checks\n\nThis page is the output of `auditor checks -o markdown`. " +
+		"A finding's `reason` is one of its check's codes.\n")
 	for _, c := range checks {
 		fmt.Fprintf(&page, "\n## `%s`\n\n%s\n\n| Reason | Meaning |\n|---|---|\n", c.Name, c.Finds)
 		for _, reason := range c.Reasons {

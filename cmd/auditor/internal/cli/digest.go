@@ -52,7 +52,8 @@ It exits 3 if a cluster has no recent run, or the store has none.`,
 func addDigestFlags(cmd *cobra.Command, options *digest.Options) {
 	flags := cmd.Flags()
 	config.DurationVar(flags, &options.Since, "since", 7*day, "the period that a digest sums up")
-	config.DurationVar(flags, &options.SilentAfter, "silent-after", 0, "raise the alarm for a cluster with no run this recent (default from its cadence)")
+	config.DurationVar(flags, &options.SilentAfter, "silent-after", 0,
+		"raise the alarm for a cluster with no run this recent (default from its cadence)")
 	flags.StringSliceVar(&options.Expect, "expect", nil, "clusters that must be in a digest, even if they have never reported")
 }
 

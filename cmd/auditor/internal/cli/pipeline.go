@@ -49,7 +49,8 @@ func (p *pipeline) addFlags(cmd *cobra.Command) {
 	addTimeoutFlag(cmd, &p.timeout)
 
 	flags.BoolVar(&p.prune, "prune", false, "back up and delete what is provably dead")
-	config.DurationVar(flags, &p.pruning.After, "prune-after", 7*day, "prune only what two runs this far apart saw unchanged; 0 lets one run decide")
+	config.DurationVar(flags, &p.pruning.After, "prune-after", 7*day,
+		"prune only what two runs this far apart saw unchanged; 0 lets one run decide")
 	flags.IntVar(&p.pruning.Max, "prune-max", 100, "delete nothing if the plan has more objects than this")
 	config.DurationVar(flags, &p.pruning.BackupRetention, "backup-retention", 90*day, "keep backups this long; 0 for ever")
 

@@ -75,12 +75,13 @@ func (o *runOptions) run(cmd *cobra.Command, args []string) error {
 	if r != nil {
 		err = errors.Join(err, report.Write(cmd.OutOrStdout(), r, format, displayOptions(cmd.OutOrStdout())))
 	}
+	fails := func(f report.Finding) bool { return f.Allowed == nil && f.Severity.Rank() >= threshold }
 	switch {
 	case err != nil:
 		return err
 	case r.Point().Gaps > 0:
 		return exitGaps
-	case threshold > 0 && slices.ContainsFunc(r.Findings, func(f report.Finding) bool { return f.Allowed == nil && f.Severity.Rank() >= threshold }):
+	case threshold > 0 && slices.ContainsFunc(r.Findings, fails):
 		return exitFindings
 	}
 	return nil

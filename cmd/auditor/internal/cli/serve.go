@@ -104,7 +104,8 @@ func (o *serveOptions) auditOnce(ctx context.Context, cmd *cobra.Command, j *job
 		recorder.Record(metrics.Run{Cluster: r.Run.Cluster, Report: r, Finished: time.Now(), Duration: time.Since(started), Err: err})
 	}
 	point := r.Point()
-	o.trigger.Log.Info("audited", "run", r.Run.ID, "objects", r.Run.Objects, "errors", point.Errors, "warnings", point.Warnings, "info", point.Infos, "gaps", point.Gaps)
+	o.trigger.Log.Info("audited", "run", r.Run.ID, "objects", r.Run.Objects,
+		"errors", point.Errors, "warnings", point.Warnings, "info", point.Infos, "gaps", point.Gaps)
 	if format, unset := report.ParseFormat(o.output); o.output != "" && unset == nil {
 		err = errors.Join(err, report.Write(cmd.OutOrStdout(), r, format, displayOptions(cmd.OutOrStdout())))
 	}

@@ -26,7 +26,8 @@ func TestARestartRecallsHowTheLatestAttemptEnded(t *testing.T) {
 		for _, family := range families {
 			got[family.GetName()] = family.GetMetric()[0].GetGauge().GetValue()
 		}
-		if value, found := got["auditor_last_run_success"]; err != nil || !found || value != success || got["auditor_last_success_timestamp_seconds"] != lastSuccess {
+		value, found := got["auditor_last_run_success"]
+		if err != nil || !found || value != success || got["auditor_last_success_timestamp_seconds"] != lastSuccess {
 			t.Errorf("%s: got %v, %v", when, got, err)
 		}
 	}

@@ -41,7 +41,8 @@ func (s *settings) load(cmd *cobra.Command, private ...string) (err error) {
 	for _, command := range cmd.Root().Commands() {
 		names = append(names, flagNames(command)...)
 	}
-	names = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(names))), func(name string) bool { return slices.Contains(notInFile, name) })
+	slices.Sort(names)
+	names = slices.DeleteFunc(slices.Compact(names), func(name string) bool { return slices.Contains(notInFile, name) })
 	if s.file, err = config.Load(s.path, config.Schema{Checks: checkNames(), Settings: names}); err != nil {
 		return err
 	}

@@ -21,7 +21,8 @@ type storage struct {
 }
 
 func (s *storage) addFlags(cmd *cobra.Command, clusterUsage string) {
-	cmd.Flags().StringVar(&s.location, "store", "", "a directory, s3://bucket/prefix or configmap://namespace (default $XDG_STATE_HOME/auditor)")
+	cmd.Flags().StringVar(&s.location, "store", "",
+		"a directory, s3://bucket/prefix or configmap://namespace (default $XDG_STATE_HOME/auditor)")
 	cmd.Flags().StringVar(&s.cluster, "cluster", "", clusterUsage)
 }
 

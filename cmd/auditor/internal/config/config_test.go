@@ -142,7 +142,8 @@ var faults = []struct{ text, want string }{
 	{"pushgateway: https://me:hunter2@example.com", "1: credentials do not belong"},
 	{rule + "checks: xoxb-hunter2", "3: credentials do not belong"},
 	{"x-a: &a [*a]", "1: nested more than 64 levels"},
-	{"x-a: &a " + strings.Repeat("a", 1000) + "\nx-b: &b [" + strings.Repeat("*a,", 100) + "]\nx-c: [" + strings.Repeat("*b,", 100) + "]", "1: aliases expand"},
+	{"x-a: &a " + strings.Repeat("a", 1000) + "\nx-b: &b [" + strings.Repeat("*a,", 100) +
+		"]\nx-c: [" + strings.Repeat("*b,", 100) + "]", "1: aliases expand"},
 	{strings.Repeat(" ", maxSize+1), " larger than the limit"},
 }
 

@@ -77,7 +77,9 @@ func fleet(t *testing.T) sinks.Store {
 	last := prod(7, "shop/old", "billing/settings-of-the-nightly-invoice-export", "billing/known")
 	last.Findings[1].Severity = report.Error
 	last.Findings[2].Allowed = &report.Allowed{Reason: "migration"}
-	last.Gaps = []report.Gap{{Resource: "secrets", Namespace: "billing", Cause: "forbidden"}, {Resource: "pods", Namespace: "vault", Accepted: true}}
+	last.Gaps = []report.Gap{
+		{Resource: "secrets", Namespace: "billing", Cause: "forbidden"}, {Resource: "pods", Namespace: "vault", Accepted: true},
+	}
 	last.Expiries = []report.Expiry{
 		{Rule: "auditor.yaml:9", Reason: "far off", Expires: ht.Night(60)},
 		{Rule: "auditor.yaml:2", Reason: "billing is migrating", Expires: ht.Night(12)},
@@ -187,7 +189,8 @@ func TestASupersededRunCountsOnlyItsDeletions(t *testing.T) {
 	older.Actions = []report.Action{ht.Action("a/y", report.Deleted)}
 	must(t, h.SaveOutcomes(t.Context(), older))
 	whole, _ := build(t, store, week(7))
-	equal(t, "runs, new, pruned, days", []int{whole.Clusters[0].Runs, whole.New.Total, whole.Pruned.Total, len(whole.Trend)}, []int{2, 1, 1, 1})
+	equal(t, "runs, new, pruned, days",
+		[]int{whole.Clusters[0].Runs, whole.New.Total, whole.Pruned.Total, len(whole.Trend)}, []int{2, 1, 1, 1})
 }
 
 func TestATeamIsToldWhenItsCountsMayBeLow(t *testing.T) {

@@ -90,10 +90,12 @@ func TestRunsBuildOnEachOther(t *testing.T) {
 	equal(t, "statuses", statuses(latest), statuses(r))
 	equal(t, "first seen", latest.Findings[1].FirstSeen, ht.Night(0))
 	equal(t, "actions", latest.Actions, r.Actions)
-	equal(t, "trend", latest.Trend, []report.Point{{At: ht.Night(0), Warnings: 2}, {At: ht.Night(1), Warnings: 2}, {At: ht.Night(2), Warnings: 2}})
+	equal(t, "trend", latest.Trend,
+		[]report.Point{{At: ht.Night(0), Warnings: 2}, {At: ht.Night(1), Warnings: 2}, {At: ht.Night(2), Warnings: 2}})
 	equal(t, "memory", string(open(t, store, prod).Memory()), `{"night":2}`)
 	equal(t, "memories kept", len(list(t, store, "prod/memory/")), 1)
-	if all := ht.Contents(t, store); !strings.Contains(all["prod/latest.html"], "<html") || all["prod/latest.html"] != all["prod/runs/"+r.Run.ID+".html"] {
+	all := ht.Contents(t, store)
+	if !strings.Contains(all["prod/latest.html"], "<html") || all["prod/latest.html"] != all["prod/runs/"+r.Run.ID+".html"] {
 		t.Error("latest.html is not the run's page")
 	}
 }
@@ -172,7 +174,8 @@ func TestAnUnreadableUIDDoesNotEraseTheKnownOne(t *testing.T) {
 	blind := ht.Report("prod", ht.Night(1))
 	blind.Run.ClusterUID = ""
 	save(t, open(t, store, history.Ref{Cluster: "prod"}), blind, "1")
-	if _, err := history.Open(t.Context(), store, history.Ref{Cluster: "prod", UID: "other"}, history.Retention{}); !errors.Is(err, history.ErrRefused) {
+	other := history.Ref{Cluster: "prod", UID: "other"}
+	if _, err := history.Open(t.Context(), store, other, history.Retention{}); !errors.Is(err, history.ErrRefused) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -180,7 +183,8 @@ func TestAnUnreadableUIDDoesNotEraseTheKnownOne(t *testing.T) {
 func TestClusterNamesMustBeKeySafe(t *testing.T) {
 	store := ht.Store(t, t.TempDir())
 	for _, name := range []string{"", "..", ".hidden", "a/b", "a b", "é", "a\n", strings.Repeat("a", 101)} {
-		if _, err := history.Open(t.Context(), store, history.Ref{Cluster: name}, history.Retention{}); err == nil || !strings.Contains(err.Error(), "cluster name") {
+		_, err := history.Open(t.Context(), store, history.Ref{Cluster: name}, history.Retention{})
+		if err == nil || !strings.Contains(err.Error(), "cluster name") {
 			t.Errorf("%q: got %v", name, err)
 		}
 	}
@@ -199,7 +203,9 @@ func TestRetention(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			store := ht.Store(t, t.TempDir())
-			others := []string{"prod/backups/20200101T000000Z.json", "prod/objections/x.json", "prod/runs/notes.json", "prod-2/runs/20200101T000000Z.json"}
+			others := []string{
+				"prod/backups/20200101T000000Z.json", "prod/objections/x.json", "prod/runs/notes.json", "prod-2/runs/20200101T000000Z.json",
+			}
 			for _, key := range others {
 				ht.Put(t, store, key, "theirs")
 			}

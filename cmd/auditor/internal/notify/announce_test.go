@@ -125,21 +125,26 @@ func gap(resource, cause string) []report.Gap {
 
 var stories = map[string][]night{
 	"a clean cluster is quiet": {{}, {found: "a/x:allowed"}, {}},
-	"each change once":         {{found: "a/x", want: "[new a/x]"}, {found: "a/x"}, {found: "a/y", want: "[new a/y, resolved a/x]"}, {found: "a/y"}},
-	"worst first":              {{found: "a/x a/y:error", want: "[new a/y, new a/x]"}},
+	"each change once": {
+		{found: "a/x", want: "[new a/x]"}, {found: "a/x"}, {found: "a/y", want: "[new a/y, resolved a/x]"}, {found: "a/y"},
+	},
+	"worst first": {{found: "a/x a/y:error", want: "[new a/y, new a/x]"}},
 	"failed posts are made up for": {
 		{found: "a/x a/y", want: "[new a/x, new a/y]"},
 		{found: "a/x a/z", actions: did(report.Deleted), sink: errDown},
 		{found: "a/z", gaps: []report.Gap{{Resource: "pods", Namespace: "b"}}, sink: errDown},
 		{failure: errors.New("no route to host"), want: "[failure]"},
-		{found: "a/z", gaps: []report.Gap{{Resource: "pods", Namespace: "b"}}, want: "[new a/z, resolved a/x, resolved a/y, gap pods, deleted a/x]"},
+		{found: "a/z", gaps: []report.Gap{{Resource: "pods", Namespace: "b"}},
+			want: "[new a/z, resolved a/x, resolved a/y, gap pods, deleted a/x]"},
 		{found: "a/z", want: "[closed pods]"},
 	},
-	"a killed run is made up for": {{found: "a/x", want: "[new a/x]"}, {found: "a/y", killed: true}, {found: "a/y", want: "[new a/y, resolved a/x]"}},
-	"a failed upload counts":      {{found: "a/x", sink: sinks.ErrUploadFailed, want: "[new a/x]"}, {found: "a/x"}},
-	"allowed is not resolved":     {{found: "a/x", want: "[new a/x]"}, {found: "a/x:allowed"}, {}},
-	"an allowance expires":        {{found: "a/x", want: "[new a/x]"}, {found: "a/x:allowed"}, {found: "a/x", want: "[new a/x]"}},
-	"severity rises and falls":    {{found: "a/x", want: "[new a/x]"}, {found: "a/x:error", want: "[new a/x]"}, {found: "a/x"}},
+	"a killed run is made up for": {
+		{found: "a/x", want: "[new a/x]"}, {found: "a/y", killed: true}, {found: "a/y", want: "[new a/y, resolved a/x]"},
+	},
+	"a failed upload counts":   {{found: "a/x", sink: sinks.ErrUploadFailed, want: "[new a/x]"}, {found: "a/x"}},
+	"allowed is not resolved":  {{found: "a/x", want: "[new a/x]"}, {found: "a/x:allowed"}, {}},
+	"an allowance expires":     {{found: "a/x", want: "[new a/x]"}, {found: "a/x:allowed"}, {found: "a/x", want: "[new a/x]"}},
+	"severity rises and falls": {{found: "a/x", want: "[new a/x]"}, {found: "a/x:error", want: "[new a/x]"}, {found: "a/x"}},
 	"unverified is no news": {
 		{found: "a/x a/y", want: "[new a/x, new a/y]"},
 		{gaps: gap("pods", "timeout"), want: "[gap pods]"},

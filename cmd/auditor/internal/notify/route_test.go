@@ -72,7 +72,9 @@ func TestNarrowLeaksNothingOfOtherTeams(t *testing.T) {
 	whole.NamespaceLabels = map[string]map[string]string{"ours": {"team": "a"}, "theirs": {"team": "b"}}
 
 	narrow := notify.Route{Selector: labels.SelectorFromSet(labels.Set{"team": "a"})}.Narrow(whole)
-	got := [...]int{len(narrow.Findings), len(narrow.Resolved), len(narrow.Unverified), len(narrow.Actions), len(narrow.Gaps), len(narrow.Trend)}
+	got := [...]int{
+		len(narrow.Findings), len(narrow.Resolved), len(narrow.Unverified), len(narrow.Actions), len(narrow.Gaps), len(narrow.Trend),
+	}
 	if want := [...]int{2, 1, 1, 1, 2, 0}; got != want {
 		t.Errorf("findings, resolved, unverified, actions, gaps, trend: got %v, want %v", got, want)
 	}
