@@ -1,6 +1,6 @@
 package report
 
-// Changes is what an audience has not yet been told about a cluster.
+// Changes is what a channel has not yet been told about a cluster.
 type Changes struct {
 	// New and Resolved leave out allowed findings, and are sorted worst first.
 	New      []Finding

@@ -70,12 +70,12 @@ func (v textView) tree(title string, nodes []Node, none string) {
 func (v textView) explainedFindings(findings []*Finding, none string) {
 	v.countedHeading("Findings", len(findings), none)
 	shown := findings[:min(len(findings), longestList)]
-	said := newRefrains(shown)
+	seen := newRepeats(shown)
 	for i, finding := range shown {
 		if i > 0 {
 			v.Line()
 		}
-		v.finding(finding, said)
+		v.finding(finding, seen)
 	}
 	v.more(len(findings) - len(shown))
 }

@@ -58,15 +58,15 @@ func startBrowser(t *testing.T) *rod.Browser {
 
 func devToolsAddress(t *testing.T, log io.Reader) string {
 	t.Helper()
-	var said []string
+	var seen []string
 	for lines := bufio.NewScanner(log); lines.Scan(); {
 		if address, ok := strings.CutPrefix(lines.Text(), "DevTools listening on "); ok {
 			go func() { _, _ = io.Copy(io.Discard, log) }()
 			return address
 		}
-		said = append(said, lines.Text())
+		seen = append(seen, lines.Text())
 	}
-	t.Fatalf("Chromium did not start:\n%s", strings.Join(said, "\n"))
+	t.Fatalf("Chromium did not start:\n%s", strings.Join(seen, "\n"))
 	return ""
 }
 

@@ -41,7 +41,7 @@ func (v htmlView) scriptData() ([]byte, error) {
 func (d *scriptData) addFinding(f *Finding, status Status) {
 	allowed := ""
 	if f.Allowed != nil {
-		allowed = cmp.Or(f.Allowed.grounds(), "no reason given")
+		allowed = cmp.Or(f.Allowed.reasonText(), "no reason given")
 	}
 	var related []string
 	for _, object := range f.Related {

@@ -139,8 +139,8 @@ func pruneTally(actions []Action) string {
 	return strings.Join(parts, ", ")
 }
 
-// grounds is the reason that a finding is allowed, with the rule's expiry.
-func (a *Allowed) grounds() string {
+// reasonText is the reason that a finding is allowed, with the rule's expiry.
+func (a *Allowed) reasonText() string {
 	if a.Expires.IsZero() {
 		return a.Reason
 	}

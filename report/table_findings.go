@@ -27,31 +27,31 @@ func groupByCheck(findings []*Finding) [][]*Finding {
 
 func (v textView) group(findings []*Finding) {
 	v.Heading(printer.Bold.Of(findings[0].Check + " (" + words.Number(len(findings)) + ")"))
-	said := newRefrains(findings)
+	seen := newRepeats(findings)
 	for i, finding := range findings {
 		if i > 0 {
 			v.Line()
 		}
-		v.finding(finding, said)
+		v.finding(finding, seen)
 	}
 }
 
 var severityStyles = map[Severity]printer.Style{Error: printer.Red, Warning: printer.Yellow, Info: printer.Blue}
 
-func (v textView) finding(f *Finding, said *refrains) {
+func (v textView) finding(f *Finding, seen *repeats) {
 	v.Line(severityStyles[f.Severity].Of(string(f.Severity)), printer.Plain.Of("  "+f.Check+"  "),
 		printer.Bold.Of(f.Object.String()), v.age(f))
 	v.Text(indentBy(2), printer.Plain.Of(f.Message))
 	if f.Allowed != nil {
-		v.Text(detailLabel("allowed"), printer.Plain.Of(f.Allowed.grounds()))
+		v.Text(detailLabel("allowed"), printer.Plain.Of(f.Allowed.reasonText()))
 	}
 	label := detailLabel("evidence")
 	for _, evidence := range f.Evidence {
 		v.Hanging(label, indentBy(detailColumn+2), printer.Plain.Of(evidence))
 		label = indentBy(detailColumn)
 	}
-	v.Text(detailLabel("collector"), said.once(f.Collector))
-	v.Text(detailLabel("remedy"), said.once(f.Remedy.Summary))
+	v.Text(detailLabel("collector"), seen.once(f.Collector))
+	v.Text(detailLabel("remedy"), seen.once(f.Remedy.Summary))
 	if f.Remedy.Command != "" {
 		// No prompt or label shares the line, so all of it can be pasted.
 		v.Line(indentBy(detailColumn), printer.Cyan.Of(termtext.Command(f.Remedy.Command)))
@@ -80,22 +80,22 @@ func (v textView) briefly(title string, label printer.Span, findings []*Finding)
 		v.Heading(printer.Bold.Of(title + " (" + words.Number(len(findings)) + ")"))
 	}
 	for _, f := range findings {
-		var grounds printer.Span
+		var reasonText printer.Span
 		if f.Allowed != nil {
-			grounds = printer.Dim.Of(f.Allowed.grounds())
+			reasonText = printer.Dim.Of(f.Allowed.reasonText())
 		}
-		v.Entry(indentBy(2), grounds, label, printer.Plain.Of("  "+f.Check+"  "+f.Object.String()))
+		v.Entry(indentBy(2), reasonText, label, printer.Plain.Of("  "+f.Check+"  "+f.Object.String()))
 	}
 }
 
-// refrains numbers the sentences that recur in a group, so that each is spelled out only once.
-type refrains struct {
+// repeats numbers the sentences that recur in a group, so that each is spelled out only once.
+type repeats struct {
 	uses    map[string]int
 	numbers map[string]int
 }
 
-func newRefrains(findings []*Finding) *refrains {
-	r := &refrains{uses: map[string]int{}, numbers: map[string]int{}}
+func newRepeats(findings []*Finding) *repeats {
+	r := &repeats{uses: map[string]int{}, numbers: map[string]int{}}
 	for _, finding := range findings {
 		r.uses[finding.Collector]++
 		r.uses[finding.Remedy.Summary]++
@@ -103,11 +103,11 @@ func newRefrains(findings []*Finding) *refrains {
 	return r
 }
 
-func (r *refrains) once(sentence string) printer.Span {
+func (r *repeats) once(sentence string) printer.Span {
 	if sentence == "" || r.uses[sentence] < 2 {
 		return printer.Plain.Of(sentence)
 	}
-	if number, said := r.numbers[sentence]; said {
+	if number, seen := r.numbers[sentence]; seen {
 		return printer.Dim.Of(fmt.Sprintf("as [%d] above", number))
 	}
 	r.numbers[sentence] = len(r.numbers) + 1

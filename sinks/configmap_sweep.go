@@ -32,9 +32,9 @@ func (s *sweeper) watchClock(next http.RoundTripper) http.RoundTripper {
 	})
 }
 
-// tidy removes the parts of obsolete writes and, now and then, strays. It ignores errors: the caller's change has
+// removeOldParts removes the parts of obsolete writes and, now and then, strays. It ignores errors: the caller's change has
 // been made, and whatever stays is a stray for the next sweep.
-func (c *configMaps) tidy(ctx context.Context, key string, obsolete ...write) {
+func (c *configMaps) removeOldParts(ctx context.Context, key string, obsolete ...write) {
 	ctx, cancel := context.WithTimeout(ctx, configMapRetries.Deadline)
 	defer cancel()
 	for _, w := range obsolete {

@@ -33,7 +33,7 @@ func (c *configMaps) Put(ctx context.Context, key string, data []byte, expect Ve
 		err = configMapRetries.Do(ctx, p.attempt)
 		// After any other error an attempt may yet land, so its parts are left for a later sweep.
 		if err == nil || errors.Is(err, ErrConflict) {
-			c.tidy(ctx, key, p.obsolete()...)
+			c.removeOldParts(ctx, key, p.obsolete()...)
 		}
 	}
 	if err != nil {
@@ -134,6 +134,6 @@ func (c *configMaps) Delete(ctx context.Context, key string) error {
 	if err != nil {
 		return fmt.Errorf("delete %s: %w", c.url(key), err)
 	}
-	c.tidy(ctx, key, removed)
+	c.removeOldParts(ctx, key, removed)
 	return nil
 }

@@ -125,7 +125,7 @@ func (d directory) List(ctx context.Context, prefix string) ([]string, error) {
 		case err != nil:
 			return err
 		case key == start:
-		case strings.HasPrefix(key, prefix) && keyFault(key) == "" && key != volumeRepairs:
+		case strings.HasPrefix(key, prefix) && keyFault(key) == "" && key != lostAndFound:
 			if !entry.IsDir() {
 				keys = append(keys, key)
 			}
@@ -141,8 +141,8 @@ func (d directory) List(ctx context.Context, prefix string) ([]string, error) {
 	return keys, nil
 }
 
-// volumeRepairs is the folder, closed to all but root, at the top of a fresh ext4 volume.
-const volumeRepairs = "lost+found"
+// lostAndFound is the folder, closed to all but root, at the top of a fresh ext4 volume.
+const lostAndFound = "lost+found"
 
 func (d directory) Delete(ctx context.Context, key string) error {
 	if err := errors.Join(checkKey(key), ctx.Err()); err != nil {

@@ -42,7 +42,7 @@ func (s strictClient) Do(request *http.Request) (*http.Response, error) {
 	defer func() { _ = response.Body.Close() }()
 	body, _ := io.ReadAll(io.LimitReader(response.Body, 64<<10)) // The status alone will do.
 	// Secrets are hidden before the text is cut, or half of one could remain.
-	reason := s.secrets.hide(strings.TrimSpace(string(body)))
+	reason := s.secrets.redactText(strings.TrimSpace(string(body)))
 	return nil, retry.ForResponse(response, fmt.Errorf("HTTP %d: %.200q", response.StatusCode, reason))
 }
 
@@ -60,7 +60,7 @@ func (r roundTripper) RoundTrip(request *http.Request) (*http.Response, error) {
 // secrets are strings that must appear in no error, even if a server echoes them.
 type secrets []string
 
-func (s secrets) hide(text string) string {
+func (s secrets) redactText(text string) string {
 	for _, secret := range s {
 		if secret != "" {
 			text = strings.NewReplacer(secret, "[hidden]", url.QueryEscape(secret), "[hidden]").Replace(text)
@@ -69,12 +69,12 @@ func (s secrets) hide(text string) string {
 	return text
 }
 
-// conceal keeps only an error's text, and whether it was cancelled or timed out.
-func (s secrets) conceal(err error) error {
+// redact keeps only an error's text, and whether it was cancelled or timed out.
+func (s secrets) redact(err error) error {
 	if err == nil {
 		return nil
 	}
-	concealed := concealedError{text: s.hide(err.Error())}
+	concealed := concealedError{text: s.redactText(err.Error())}
 	for _, cause := range []error{context.Canceled, context.DeadlineExceeded} {
 		if errors.Is(err, cause) {
 			concealed.cause = cause

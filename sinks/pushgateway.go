@@ -83,7 +83,7 @@ func (p *Pushgateway) Publish(ctx context.Context, run Delivery) error {
 		send = pusher.PushContext
 	}
 	if err := p.retries.Do(ctx, send); err != nil {
-		return fmt.Errorf("push metrics to %s: %w", p.address, p.secrets().conceal(err))
+		return fmt.Errorf("push metrics to %s: %w", p.address, p.secrets().redact(err))
 	}
 	return nil
 }

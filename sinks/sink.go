@@ -22,9 +22,9 @@ type Delivery struct {
 	Narrowed string
 	// Report is nil if the audit itself failed.
 	Report *report.Report
-	// Changes is what this sink's audience has not been told.
+	// Changes is what this sink's channel has not been told.
 	Changes report.Changes
-	// HTML is the page for this audience, and URL is where the report can be read. Either may be empty.
+	// HTML is the page for this channel, and URL is where the report can be read. Either may be empty.
 	HTML []byte
 	URL  string
 	// Finished and Duration time the run.

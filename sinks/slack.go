@@ -93,14 +93,14 @@ func (s *Slack) Publish(ctx context.Context, run Delivery) error {
 	}
 	content := slackmsg.Run{Cluster: run.Cluster, Report: run.Report, Changes: run.Changes, URL: run.URL}
 	if run.Err != nil {
-		content.Failure = cmp.Or(s.secrets.hide(run.Err.Error()), "no reason was given")
+		content.Failure = cmp.Or(s.secrets.redactText(run.Err.Error()), "no reason was given")
 	}
 	posted, err := s.post(ctx, slackmsg.ForRun(content))
 	if err != nil || s.webhook != "" || len(run.HTML) == 0 {
 		return err
 	}
 	if err := s.upload(ctx, posted, run); err != nil {
-		return fmt.Errorf("post to Slack channel %s: %w: %w", s.channel, ErrUploadFailed, s.secrets.conceal(err))
+		return fmt.Errorf("post to Slack channel %s: %w: %w", s.channel, ErrUploadFailed, s.secrets.redact(err))
 	}
 	return nil
 }
@@ -117,7 +117,7 @@ type thread struct{ channelID, timestamp string }
 func (s *Slack) post(ctx context.Context, message slackmsg.Message) (posted thread, err error) {
 	if s.webhook != "" {
 		if err := s.retries.Do(ctx, func(ctx context.Context) error { return s.postWebhook(ctx, message) }); err != nil {
-			return thread{}, fmt.Errorf("post to the Slack webhook: %w", s.secrets.conceal(err))
+			return thread{}, fmt.Errorf("post to the Slack webhook: %w", s.secrets.redact(err))
 		}
 		return thread{}, nil
 	}
@@ -132,7 +132,7 @@ func (s *Slack) post(ctx context.Context, message slackmsg.Message) (posted thre
 		return slackFault(err)
 	})
 	if err != nil {
-		return thread{}, fmt.Errorf("post to Slack channel %s: %w", s.channel, s.secrets.conceal(err))
+		return thread{}, fmt.Errorf("post to Slack channel %s: %w", s.channel, s.secrets.redact(err))
 	}
 	return posted, nil
 }

@@ -24,7 +24,7 @@ const (
 )
 
 // Store keeps bytes under slash-separated keys. It is safe for concurrent use, within and between processes.
-// Each call has its own deadline and retries passing faults itself.
+// Each call has its own deadline and retries temporary faults itself.
 //
 // A key is a relative path of printable text, of at most 768 bytes and 255 to a part, with no backslash and no part
 // that is empty, ".", ".." or begins with ".auditor". One key must not be a folder of another.

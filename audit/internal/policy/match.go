@@ -56,13 +56,13 @@ func NewMatcher(p Policy, checkNames []string, now time.Time) (*Matcher, error) 
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", rule.Source, err)
 		}
-		m.prune = append(m.prune, filter{rule.Checks, pinBuiltins(rule.Kinds), rule.Namespaces, rule.Names, selector})
+		m.prune = append(m.prune, filter{rule.Checks, withBuiltinGroups(rule.Kinds), rule.Namespaces, rule.Names, selector})
 	}
 	return m, nil
 }
 
-// pinBuiltins adds the group to built-in kinds, so that a rule for Services cannot delete Knative's.
-func pinBuiltins(names []string) []string {
+// withBuiltinGroups adds the group to built-in kinds, so that a rule for Services cannot delete Knative's.
+func withBuiltinGroups(names []string) []string {
 	pinned := slices.Clone(names)
 	for i, name := range names {
 		if kind, ok := kinds.Find(name); ok {
@@ -107,7 +107,7 @@ func (m *Matcher) Accept(gap report.Gap) *GapRule {
 	covers := func(entry string) bool { return coversResource(entry, gap.Resource) }
 	for i := range m.policy.AcceptGaps {
 		rule := &m.policy.AcceptGaps[i]
-		if !expired(rule.Expires, m.now) && admits(rule.Resources, covers) && admitsName(rule.Namespaces, gap.Namespace) {
+		if !expired(rule.Expires, m.now) && unsetOrAny(rule.Resources, covers) && unsetOrAnyGlob(rule.Namespaces, gap.Namespace) {
 			return rule
 		}
 	}
@@ -136,9 +136,9 @@ func (f *filter) matches(s Subject) bool {
 	if s.Labels == nil {
 		s.Labels = labels.Set(nil)
 	}
-	return admits(f.checks, func(check string) bool { return check == s.Check }) &&
-		admits(f.kinds, func(entry string) bool { return namesKind(entry, s.Kind) }) &&
-		admitsName(f.namespaces, s.home()) && admitsName(f.names, s.Name) && f.selector.Matches(s.Labels)
+	return unsetOrAny(f.checks, func(check string) bool { return check == s.Check }) &&
+		unsetOrAny(f.kinds, func(entry string) bool { return namesKind(entry, s.Kind) }) &&
+		unsetOrAnyGlob(f.namespaces, s.home()) && unsetOrAnyGlob(f.names, s.Name) && f.selector.Matches(s.Labels)
 }
 
 func namesKind(entry string, kind kinds.Kind) bool {
@@ -149,12 +149,12 @@ func namesKind(entry string, kind kinds.Kind) bool {
 	return glob.Match(entry, kind.Resource()) || glob.Match(entry, strings.ToLower(kind.Kind))
 }
 
-// admits reports whether a rule's list is unset or has an entry that matches.
-func admits(entries []string, matches func(entry string) bool) bool {
+// unsetOrAny reports whether a rule's list is unset or has an entry that matches.
+func unsetOrAny(entries []string, matches func(entry string) bool) bool {
 	return len(entries) == 0 || slices.ContainsFunc(entries, matches)
 }
 
-// admitsName is admits for globs. Not even "*" matches the absent namespace of a cluster-scoped object.
-func admitsName(patterns []string, name string) bool {
-	return admits(patterns, func(pattern string) bool { return name != "" && glob.Match(pattern, name) })
+// unsetOrAnyGlob is unsetOrAny for globs. Not even "*" matches the absent namespace of a cluster-scoped object.
+func unsetOrAnyGlob(patterns []string, name string) bool {
+	return unsetOrAny(patterns, func(pattern string) bool { return name != "" && glob.Match(pattern, name) })
 }

@@ -25,8 +25,8 @@ type Scope struct {
 }
 
 func (s Scope) reaches(rule AllowRule) bool {
-	return admits(s.Checks, func(check string) bool { return len(rule.Checks) == 0 || slices.Contains(rule.Checks, check) }) &&
-		admits(s.Namespaces, func(namespace string) bool { return admitsName(rule.Namespaces, namespace) })
+	return unsetOrAny(s.Checks, func(check string) bool { return len(rule.Checks) == 0 || slices.Contains(rule.Checks, check) }) &&
+		unsetOrAny(s.Namespaces, func(namespace string) bool { return unsetOrAnyGlob(rule.Namespaces, namespace) })
 }
 
 // Notices names the rules that have expired, and the allow rules within scope that [Matcher.Allow] never matched.

@@ -8,7 +8,8 @@ groups:
         expr: |
           time() - max by (cluster) (auditor_last_success_timestamp_seconds{narrowed=""}) > 2 * 86400
           or
-          (max by (cluster) (auditor_last_run_timestamp_seconds{narrowed=""}) unless max by (cluster) (auditor_last_success_timestamp_seconds{narrowed=""}))
+          (max by (cluster) (auditor_last_run_timestamp_seconds{narrowed=""})
+            unless max by (cluster) (auditor_last_success_timestamp_seconds{narrowed=""}))
         for: 1h
         labels:
           severity: warning
@@ -20,7 +21,8 @@ groups:
         expr: |
           absent(auditor_last_run_timestamp_seconds{narrowed=""})
           or
-          (max by (cluster) (max_over_time(auditor_last_run_timestamp_seconds{narrowed=""}[7d])) unless max by (cluster) (auditor_last_run_timestamp_seconds{narrowed=""}))
+          (max by (cluster) (max_over_time(auditor_last_run_timestamp_seconds{narrowed=""}[7d]))
+            unless max by (cluster) (auditor_last_run_timestamp_seconds{narrowed=""}))
         for: 1h
         labels:
           severity: warning

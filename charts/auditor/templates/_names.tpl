@@ -3,7 +3,8 @@ The name of the release's objects. It must suit a Service, and leave room for "-
 CronJob's 52 characters. A name that had to be changed gets a hash, so that releases stay distinct.
 */}}
 {{- define "auditor.fullname" -}}
-{{- $name := .Values.fullnameOverride | default (contains "auditor" .Release.Name | ternary .Release.Name (printf "%s-auditor" .Release.Name)) -}}
+{{- $name := .Values.fullnameOverride
+  | default (contains "auditor" .Release.Name | ternary .Release.Name (printf "%s-auditor" .Release.Name)) -}}
 {{- if regexMatch "^[a-z][-a-z0-9]{0,44}$" $name -}}
 {{- $name -}}
 {{- else -}}

@@ -8,10 +8,12 @@
 {{- $s3 := eq $values.store.type "s3" | ternary $values.store.s3 dict -}}
 metadata:
   labels:
-    {{- merge (include "auditor.labels" $root | fromYaml) (dict "app.kubernetes.io/component" $component) ($values.podLabels | default dict) | toYaml | nindent 4 }}
+    {{- merge (include "auditor.labels" $root | fromYaml) (dict "app.kubernetes.io/component" $component)
+      ($values.podLabels | default dict) | toYaml | nindent 4 }}
   annotations:
     {{- /* serve reads its config once, so a change must replace the Pod. */}}
-    {{- merge (dict "checksum/config" (include "auditor.config" $root | sha256sum)) ($values.podAnnotations | default dict) | toYaml | nindent 4 }}
+    {{- merge (dict "checksum/config" (include "auditor.config" $root | sha256sum))
+      ($values.podAnnotations | default dict) | toYaml | nindent 4 }}
 spec:
   serviceAccountName: {{ include "auditor.serviceAccount" $root | quote }}
   automountServiceAccountToken: {{ or $auditsHere (eq $values.store.type "configmap") }}
@@ -31,7 +33,8 @@ spec:
   containers:
     - name: auditor
       {{- with $values.image }}
-      image: {{ print .repository (empty .digest | ternary (print ":" (.tag | default $root.Chart.AppVersion)) (print "@" .digest)) | quote }}
+      image: {{ print .repository
+        (empty .digest | ternary (print ":" (.tag | default $root.Chart.AppVersion)) (print "@" .digest)) | quote }}
       imagePullPolicy: {{ .pullPolicy }}
       {{- end }}
       args:
@@ -40,7 +43,8 @@ spec:
         - {name: HOME, value: /tmp}
         - {name: AUDITOR_CONFIG, value: /etc/auditor/auditor.yaml}
         - {name: AUDITOR_STORE, value: {{ include "auditor.store" $root | quote }}}
-        {{- range $name, $value := dict "AUDITOR_SLACK_CHANNEL" $values.slack.channel "AUDITOR_REPORT_URL" $values.slack.reportURL "AWS_ENDPOINT_URL_S3" $s3.endpoint }}
+        {{- range $name, $value := dict "AUDITOR_SLACK_CHANNEL" $values.slack.channel "AUDITOR_REPORT_URL" $values.slack.reportURL
+          "AWS_ENDPOINT_URL_S3" $s3.endpoint }}
         {{- if $value }}
         - {name: {{ $name }}, value: {{ quote $value }}}
         {{- end }}

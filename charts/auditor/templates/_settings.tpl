@@ -88,5 +88,6 @@ configmap://{{ .Release.Namespace }}?owner={{ include "auditor.fullname" . }}
 
 {{/* Not empty if an admission policy confines the account to its store. */}}
 {{- define "auditor.confinesStore" -}}
-{{ if and .Values.store.admissionPolicy (.Capabilities.APIVersions.Has "admissionregistration.k8s.io/v1/ValidatingAdmissionPolicy") }}true{{ end }}
+{{ if and .Values.store.admissionPolicy
+  (.Capabilities.APIVersions.Has "admissionregistration.k8s.io/v1/ValidatingAdmissionPolicy") }}true{{ end }}
 {{- end }}

@@ -36,7 +36,8 @@
 {{- fail "mode: a hub needs hub.existingSecret and hub.clusters" }}
 {{- else if .cluster }}
 {{- fail "cluster: a hub takes its names from hub.clusters" }}
-{{- else if and (eq .store.type "claim") (not .store.claim.existingClaim) (ne .store.claim.accessMode "ReadWriteMany") (gt (min (len .hub.clusters) .hub.parallelism) 1) }}
+{{- else if and (eq .store.type "claim") (not .store.claim.existingClaim) (ne .store.claim.accessMode "ReadWriteMany")
+  (gt (min (len .hub.clusters) .hub.parallelism) 1) }}
 {{- fail "store.claim.accessMode: a hub's Pods share the claim, so set ReadWriteMany, or hub.parallelism to 1" }}
 {{- end }}
 {{- else if .hub.clusters }}

@@ -1,4 +1,4 @@
-// Package retry repeats a call that met a passing fault.
+// Package retry repeats a call that met a temporary fault.
 package retry
 
 import (
@@ -20,20 +20,20 @@ type Policy struct {
 	Pause time.Duration
 }
 
-type passing struct {
+type temporary struct {
 	error
 	after time.Duration
 }
 
-func (p passing) Unwrap() error { return p.error }
+func (p temporary) Unwrap() error { return p.error }
 
 // Again marks a fault as worth another attempt.
-func Again(err error) error { return passing{error: err} }
+func Again(err error) error { return temporary{error: err} }
 
 // After is [Again] for a server that said how long to wait.
-func After(wait time.Duration, err error) error { return passing{err, wait} }
+func After(wait time.Duration, err error) error { return temporary{err, wait} }
 
-// ForResponse marks err, which describes a refusal, as passing if the status says so.
+// ForResponse marks err, which describes a refusal, as temporary if the status says so.
 func ForResponse(response *http.Response, err error) error {
 	code := response.StatusCode
 	if code < http.StatusInternalServerError && code != http.StatusTooManyRequests && code != http.StatusRequestTimeout {
@@ -49,14 +49,14 @@ func ForResponse(response *http.Response, err error) error {
 	return Again(err)
 }
 
-// Do calls attempt until it returns anything but a passing fault, or the policy is spent.
+// Do calls attempt until it returns anything but a temporary fault, or the policy is spent.
 func (p Policy) Do(ctx context.Context, attempt func(context.Context) error) error {
 	ctx, cancel := context.WithTimeout(ctx, p.Deadline)
 	defer cancel()
 	deadline, _ := ctx.Deadline()
 	for made := 1; ; made++ {
 		err := attempt(ctx)
-		var fault passing
+		var fault temporary
 		if !errors.As(err, &fault) {
 			return err
 		}

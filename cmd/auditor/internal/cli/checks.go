@@ -38,7 +38,7 @@ func newChecks() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVarP(&output, "output", "o", "text", "text, markdown or json")
-	offer(cmd, "output", "text", "markdown", "json")
+	completeWith(cmd, "output", "text", "markdown", "json")
 	return cmd
 }
 

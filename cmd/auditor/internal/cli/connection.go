@@ -48,7 +48,7 @@ func (c *connection) addTuningFlags(cmd *cobra.Command) {
 	flags.IntVar(&c.reading.Concurrency, "concurrency", audit.DefaultConcurrency, "most lists at once")
 	flags.IntVar(&c.reading.PageSize, "page-size", audit.DefaultPageSize, "most objects in one answer")
 	flags.Float32Var(&c.reading.QPS, "qps", 0, "most requests a second; 0 for no limit beyond --concurrency")
-	offer(cmd, "reader", "protobuf", "dynamic")
+	completeWith(cmd, "reader", "protobuf", "dynamic")
 }
 
 func (c *connection) validate(s *settings) error {
@@ -83,7 +83,7 @@ func (c *connection) config() (*rest.Config, error) {
 	if *c.kube.Impersonate != "" { // client-go drops --as if it does choose a Pod's own credentials.
 		config.Impersonate.UserName, config.Impersonate.Groups = *c.kube.Impersonate, *c.kube.ImpersonateGroup
 	}
-	config.DisableCompression = config.DisableCompression || nearby(config.Host)
+	config.DisableCompression = config.DisableCompression || isLocal(config.Host)
 	return config, nil
 }
 
@@ -107,8 +107,8 @@ func (c *connection) namesServer(server string) bool {
 	return current != nil && raw.Clusters[current.Cluster] != nil && raw.Clusters[current.Cluster].Server == server
 }
 
-// nearby reports whether the server is this host or this Pod's own cluster, where compressing would only cost it time.
-func nearby(server string) bool {
+// isLocal reports whether the server is this host or this Pod's own cluster, where compressing would only cost it time.
+func isLocal(server string) bool {
 	address, err := url.Parse(server)
 	if err != nil {
 		return false

@@ -38,7 +38,7 @@ It exits 3 if a cluster has no recent run, or the store has none.`,
 	flags.SortFlags = false
 	flags.BoolVar(&o.dryRun, "dry-run", false, "print it, and post nothing")
 	flags.StringVarP(&o.output, "output", "o", "text", "text or json")
-	offer(cmd, "output", "text", "json")
+	completeWith(cmd, "output", "text", "json")
 	addDigestFlags(cmd, &o.digest)
 	flags.StringVar(&o.fleet.folder, "fleet", "", "also expect a cluster for each kubeconfig in this `folder`")
 	o.storage.addFlags(cmd, "sum up only the cluster of this `name`")
@@ -72,7 +72,7 @@ func (o *digestOptions) run(cmd *cobra.Command, _ []string) error {
 		}
 		o.digest.Expect = append(o.digest.Expect, names...)
 	}
-	ctx, cancel := limited(cmd.Context(), o.timeout)
+	ctx, cancel := withTimeout(cmd.Context(), o.timeout)
 	defer cancel()
 	store, err := o.storage.open(ctx, &o.settings, true, o.connection.config)
 	if err != nil {

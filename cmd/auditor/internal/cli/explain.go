@@ -48,8 +48,8 @@ It changes nothing. It exits 3 if a gap may hide part of the answer.`,
 	flags.StringVarP(&o.namespace, "namespace", "n", "", "the object's namespace (default the context's)")
 	flags.StringVar(&o.cascade, "cascade", "", "background, foreground or orphan (default each in turn)")
 	flags.StringVarP(&o.output, "output", "o", "text", "text, json or yaml")
-	offer(cmd, "cascade", "background", "foreground", "orphan")
-	offer(cmd, "output", "text", "json", "yaml")
+	completeWith(cmd, "cascade", "background", "foreground", "orphan")
+	completeWith(cmd, "output", "text", "json", "yaml")
 	o.dumps.addFlags(cmd)
 	o.settings.addFlags(cmd)
 	addWaitFlags(cmd, &o.audit)
@@ -69,7 +69,7 @@ func (o *explainOptions) run(cmd *cobra.Command, args []string) error {
 	if err := cmp.Or(formatErr, targetErr, sourceErr, o.connection.validate(&o.settings)); err != nil {
 		return err
 	}
-	ctx, cancel := limited(cmd.Context(), o.timeout)
+	ctx, cancel := withTimeout(cmd.Context(), o.timeout)
 	defer cancel()
 	if source == nil {
 		cluster, err := o.connection.connect(ctx)

@@ -43,7 +43,7 @@ func (p *pipeline) addFlags(cmd *cobra.Command) {
 	flags.BoolVar(&p.dryRun, "dry-run", false, "read and print, and change nothing anywhere")
 	flags.StringSliceVarP(&p.audit.Namespaces, "namespace", "n", nil, "report only on these namespaces (default the whole cluster)")
 	flags.StringSliceVar(&p.audit.Checks, "checks", nil, "run only these checks (default all)")
-	offer(cmd, "checks", checkNames()...)
+	completeWith(cmd, "checks", checkNames()...)
 	p.settings.addFlags(cmd)
 	addWaitFlags(cmd, &p.audit)
 	addTimeoutFlag(cmd, &p.timeout)
@@ -78,7 +78,7 @@ func (p *pipeline) load(cmd *cobra.Command) error {
 }
 
 // job opens the store and the sinks. server reaches the cluster to audit, which for a hub is not the store's.
-// If the store is unusable, it returns the error with a job that is good only for [job.Job.Abandon].
+// If the store is unusable, it returns the error with a job that is good only for [job.Job.ReportStartFailure].
 func (p *pipeline) job(ctx context.Context, server func() (*rest.Config, error)) (*job.Job, error) {
 	j := &job.Job{
 		Server: server, Connect: p.connection.dial, Audit: p.audit, Timeout: p.timeout, DryRun: p.dryRun,

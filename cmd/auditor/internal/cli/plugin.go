@@ -13,17 +13,17 @@ import (
 )
 
 const (
-	// unattendedSignIn bounds a credential plugin that waits for a login which no one is there to give.
-	unattendedSignIn = time.Minute
-	// maxPluginWords is how many bytes of a plugin's complaint are quoted, from its end.
-	maxPluginWords = 400
+	// unattendedSignInTimeout bounds a credential plugin that waits for a login which no one is there to give.
+	unattendedSignInTimeout = time.Minute
+	// maxPluginOutput is how many bytes of a plugin's complaint are quoted, from its end.
+	maxPluginOutput = 400
 )
 
 // pluginError is a credential plugin's failure. What the plugin said may be secret, so it is left out of the text that
 // goes to Slack and the store.
 type pluginError struct {
 	error
-	said string
+	stderr string
 }
 
 // signIn runs the kubeconfig's credential plugin, if it has one; client-go keeps the answer. Left to the first request,
@@ -37,24 +37,24 @@ func signIn(ctx context.Context, config *rest.Config, hold bool) error {
 	var held *os.File
 	if !isTerminal(os.Stdin) && !isTerminal(os.Stderr) {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, unattendedSignIn)
+		ctx, cancel = context.WithTimeout(ctx, unattendedSignInTimeout)
 		defer cancel()
 		if hold {
 			held = scratchFile()
 		}
 	}
 	err := runPlugin(ctx, config, held)
-	var said []byte
+	var stderr []byte
 	if held != nil {
-		said, _ = io.ReadAll(io.NewSectionReader(held, 0, 1<<20)) // The failure is reported without it, if need be.
+		stderr, _ = io.ReadAll(io.NewSectionReader(held, 0, 1<<20)) // The failure is reported without it, if need be.
 	}
 	if err == nil {
-		_, _ = os.Stderr.Write(said)
+		_, _ = os.Stderr.Write(stderr)
 		return nil
 	}
 	return &pluginError{
-		error: fmt.Errorf("sign in to %s: %w", withoutPassword(config.Host, config.Host), err),
-		said:  strings.TrimSpace(strings.ToValidUTF8(string(said[max(0, len(said)-maxPluginWords):]), "")),
+		error:  fmt.Errorf("sign in to %s: %w", withoutPassword(config.Host, config.Host), err),
+		stderr: strings.TrimSpace(strings.ToValidUTF8(string(stderr[max(0, len(stderr)-maxPluginOutput):]), "")),
 	}
 }
 

@@ -41,7 +41,7 @@ It never overwrites, so repeating it is harmless, and later prunes spare what it
 	flags.StringVarP(&o.restore.Namespace, "namespace", "n", "", "only the objects of this namespace")
 	flags.BoolVar(&o.restore.DryRun, "dry-run", false, "say what would be restored, and change nothing")
 	flags.StringVarP(&o.output, "output", "o", "text", "text or json")
-	offer(cmd, "output", "text", "json")
+	completeWith(cmd, "output", "text", "json")
 	o.storage.addFlags(cmd, clusterUsage)
 	o.settings.addFlags(cmd)
 	addTimeoutFlag(cmd, &o.timeout)
@@ -57,7 +57,7 @@ func (o *restoreOptions) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	ctx, cancel := limited(cmd.Context(), o.timeout)
+	ctx, cancel := withTimeout(cmd.Context(), o.timeout)
 	defer cancel()
 	store, err := o.storage.open(ctx, &o.settings, o.restore.DryRun, o.connection.config)
 	if err != nil {

@@ -38,6 +38,7 @@ const (
 	dumpGCPercent    = 100
 )
 
+// tuneCollector sets how often Go's own garbage collector runs, unless the user has.
 func tuneCollector(percent int) {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(percent)
@@ -63,8 +64,8 @@ func Main() int {
 
 func oneLine(err error) string {
 	text := err.Error()
-	if plugin, failed := errors.AsType[*pluginError](err); failed && plugin.said != "" {
-		text += "\nthe plugin said: " + plugin.said
+	if plugin, failed := errors.AsType[*pluginError](err); failed && plugin.stderr != "" {
+		text += "\nthe plugin said: " + plugin.stderr
 	}
 	lines := strings.FieldsFunc(text, func(r rune) bool { return r == '\n' })
 	for i := range lines {

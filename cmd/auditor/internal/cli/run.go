@@ -43,8 +43,8 @@ Exit codes, of which the lowest that applies wins:
 	flags := cmd.Flags()
 	flags.StringVarP(&o.output, "output", "o", "table", "table, json, yaml, html or csv")
 	flags.StringVar(&o.failOn, "fail-on", "", "exit 4 if a finding of this `severity` or above is not allowed: info, warning or error")
-	offer(cmd, "output", "table", "json", "yaml", "html", "csv")
-	offer(cmd, "fail-on", "info", "warning", "error")
+	completeWith(cmd, "output", "table", "json", "yaml", "html", "csv")
+	completeWith(cmd, "fail-on", "info", "warning", "error")
 	o.dumps.addFlags(cmd)
 	flags.BoolVarP(&o.yes, "yes", "y", false, "prune without asking")
 	o.addFlags(cmd)
@@ -71,7 +71,7 @@ func (o *runOptions) run(cmd *cobra.Command, args []string) error {
 	if threshold == 0 && o.failOn != "" && o.failOn != "none" {
 		return o.settings.blame("fail-on", fmt.Errorf("%q is not info, warning or error", o.failOn))
 	}
-	r, err := o.perform(cmd)
+	r, err := o.auditOnce(cmd)
 	if r != nil {
 		err = errors.Join(err, report.Write(cmd.OutOrStdout(), r, format, displayOptions(cmd.OutOrStdout())))
 	}
@@ -87,13 +87,13 @@ func (o *runOptions) run(cmd *cobra.Command, args []string) error {
 	return nil
 }
 
-func (o *runOptions) perform(cmd *cobra.Command) (*report.Report, error) {
+func (o *runOptions) auditOnce(cmd *cobra.Command) (*report.Report, error) {
 	source, err := o.dumps.source(cmd, &o.settings)
 	if err != nil {
 		return nil, err
 	}
 	if source != nil {
-		ctx, cancel := limited(cmd.Context(), o.timeout)
+		ctx, cancel := withTimeout(cmd.Context(), o.timeout)
 		defer cancel()
 		result, err := audit.Run(ctx, source, o.audit)
 		if err != nil {
@@ -115,7 +115,7 @@ func (o *runOptions) perform(cmd *cobra.Command) (*report.Report, error) {
 	o.audit.Progress = progress.update
 	j, err := o.job(cmd.Context(), server)
 	if err != nil {
-		return nil, j.Abandon(cmd.Context(), err)
+		return nil, j.ReportStartFailure(cmd.Context(), err)
 	}
 	if !o.yes && isTerminal(cmd.InOrStdin()) {
 		j.Confirm = confirmation(cmd, progress)

@@ -68,7 +68,7 @@ func (o *serveOptions) run(cmd *cobra.Command, _ []string) (err error) {
 	}
 	recorder := &recorder{}
 	j.Monitors = append(j.Monitors, recorder)
-	recorder.recall(cmd.Context(), j)
+	recorder.startFromStore(cmd.Context(), j)
 
 	o.trigger.StuckAfter, o.trigger.Metrics = o.audit.StuckAfter, recorder
 	o.trigger.Log = slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
@@ -113,7 +113,7 @@ func (o *serveOptions) auditOnce(ctx context.Context, cmd *cobra.Command, j *job
 }
 
 func (o *serveOptions) digestOnce(ctx context.Context, cmd *cobra.Command, store sinks.Store) error {
-	ctx, cancel := limited(ctx, o.timeout)
+	ctx, cancel := withTimeout(ctx, o.timeout)
 	defer cancel()
 	options, channels := o.digest, o.settings.channels(o.notify, o.dryRun)
 	options.Now = time.Now()
@@ -140,8 +140,8 @@ func (r *recorder) Publish(_ context.Context, run sinks.Delivery) error {
 	return nil
 }
 
-// recall starts from what is stored, so that a restart looks like neither a missed audit nor a recovery.
-func (r *recorder) recall(ctx context.Context, j *job.Job) {
+// startFromStore starts from what is stored, so that a restart looks like neither a missed audit nor a recovery.
+func (r *recorder) startFromStore(ctx context.Context, j *job.Job) {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
 	for _, run := range j.Latest(ctx) {

@@ -20,7 +20,7 @@ func TestARestartRecallsHowTheLatestAttemptEnded(t *testing.T) {
 	want := func(when string, success, lastSuccess float64) {
 		t.Helper()
 		r := &recorder{}
-		r.recall(t.Context(), &job.Job{Store: store, Audit: audit.Options{Cluster: "prod"}})
+		r.startFromStore(t.Context(), &job.Job{Store: store, Audit: audit.Options{Cluster: "prod"}})
 		families, err := r.Gather()
 		got := map[string]float64{}
 		for _, family := range families {

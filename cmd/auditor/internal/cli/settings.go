@@ -30,9 +30,9 @@ func (s *settings) addFlags(cmd *cobra.Command) {
 	_ = cmd.MarkFlagFilename("config", "yaml", "yml") // The flag exists.
 }
 
-// load fills in the flags that the command line left out. The file's values for the flags named in private are
+// load fills in the flags that the command line left out. The file's values for the flags named in runOnly are
 // meant for `run`, and are passed over.
-func (s *settings) load(cmd *cobra.Command, private ...string) (err error) {
+func (s *settings) load(cmd *cobra.Command, runOnly ...string) (err error) {
 	if s.sources, err = config.Apply(cmd.Flags(), os.Getenv, nil); err != nil || s.path == "" {
 		s.file = &config.File{}
 		return err
@@ -48,7 +48,7 @@ func (s *settings) load(cmd *cobra.Command, private ...string) (err error) {
 	}
 	shared := pflag.NewFlagSet(cmd.Name(), pflag.ContinueOnError)
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
-		if !slices.Contains(private, flag.Name) {
+		if !slices.Contains(runOnly, flag.Name) {
 			shared.AddFlag(flag)
 		}
 	})
@@ -59,7 +59,7 @@ func (s *settings) load(cmd *cobra.Command, private ...string) (err error) {
 // given reports whether a flag has a value from the command line or the environment.
 func (s *settings) given(flag string) bool { return s.sources[flag].Origin >= config.FromEnvironment }
 
-// blame says where a bad value came from.
+// blame puts before an error the flag, variable or line of the config file that gave the bad value.
 func (s *settings) blame(flag string, err error) error {
 	if err == nil {
 		return nil
@@ -91,7 +91,7 @@ func checkNames() []string {
 	return names
 }
 
-// offer completes a flag from a fixed list.
-func offer(cmd *cobra.Command, flag string, values ...string) {
+// completeWith completes a flag from a fixed list.
+func completeWith(cmd *cobra.Command, flag string, values ...string) {
 	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)) // The flag exists.
 }

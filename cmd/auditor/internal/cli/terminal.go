@@ -73,7 +73,7 @@ func (p *progress) print(format string, values ...any) { _, _ = fmt.Fprintf(p.ou
 func confirmation(cmd *cobra.Command, progress *progress) func(context.Context, *report.Report) (bool, error) {
 	return func(ctx context.Context, r *report.Report) (bool, error) {
 		progress.clear()
-		screen := questionScreen(cmd)
+		screen := promptWriter(cmd)
 		err := report.WritePlan(screen, r, displayOptions(screen))
 		if err == nil {
 			_, err = fmt.Fprintf(screen, "\nBack up and delete the planned objects in cluster %s? [y/N] ", r.Run.Cluster)
@@ -96,8 +96,8 @@ func confirmation(cmd *cobra.Command, progress *progress) func(context.Context, 
 	}
 }
 
-// questionScreen is standard error, unless that is redirected: then it is the terminal that the answer comes from.
-func questionScreen(cmd *cobra.Command) io.Writer {
+// promptWriter is standard error, unless that is redirected: then it is the terminal that the answer comes from.
+func promptWriter(cmd *cobra.Command) io.Writer {
 	if out, isFile := cmd.ErrOrStderr().(*os.File); isFile && isTerminal(out) {
 		return out
 	}

@@ -23,8 +23,8 @@ func addTimeoutFlag(cmd *cobra.Command, timeout *time.Duration) {
 	config.DurationVar(cmd.Flags(), timeout, "timeout", 30*time.Minute, "end within this long; 0 for no limit")
 }
 
-// limited applies --timeout.
-func limited(ctx context.Context, timeout time.Duration) (context.Context, context.CancelFunc) {
+// withTimeout applies --timeout.
+func withTimeout(ctx context.Context, timeout time.Duration) (context.Context, context.CancelFunc) {
 	if timeout == 0 {
 		return context.WithCancel(ctx)
 	}

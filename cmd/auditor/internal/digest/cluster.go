@@ -27,14 +27,14 @@ type cluster struct {
 
 func readCluster(ctx context.Context, store sinks.Store, name string, listing history.Listing, options Options) *cluster {
 	c := &cluster{name: name, silent: true}
-	keys := listing.Summaries[:firstAt(listing.Summaries, options.Now.Add(clockSkew))]
-	start := firstAt(keys, options.from().Truncate(time.Second))
+	keys := listing.Summaries[:indexFrom(listing.Summaries, options.Now.Add(clockSkew))]
+	start := indexFrom(keys, options.from().Truncate(time.Second))
 	if start > 0 {
-		start = firstAt(keys, keys[start-1].At)
+		start = indexFrom(keys, keys[start-1].At)
 	}
 	err := c.readRuns(ctx, store, keys[start:])
 	if len(c.runs) > 0 {
-		limit := cmp.Or(options.SilentAfter, patience(keys, options.Since))
+		limit := cmp.Or(options.SilentAfter, longestSilence(keys, options.Since))
 		c.silent = options.Now.Sub(c.runs[len(c.runs)-1].At) > limit
 	}
 	if listing.Failure != "" {
@@ -46,8 +46,8 @@ func readCluster(ctx context.Context, store sinks.Store, name string, listing hi
 	return c
 }
 
-// firstAt is the index of the first key that is not before a time.
-func firstAt(keys []history.DatedKey, at time.Time) int {
+// indexFrom is the index of the first key that is not before a time.
+func indexFrom(keys []history.DatedKey, at time.Time) int {
 	i, _ := slices.BinarySearchFunc(keys, at, func(key history.DatedKey, at time.Time) int { return key.At.Compare(at) })
 	return i
 }
@@ -85,22 +85,22 @@ func (c *cluster) readFailure(ctx context.Context, store sinks.Store, key string
 	return err
 }
 
-// patience is how long a cluster may go without a run: twice its usual pause, so that one missed night is no alarm,
+// longestSilence is how long a cluster may go without a run: twice its usual pause, so that one missed night is no alarm,
 // but never much more than the period, so that a period with no run always is.
-func patience(keys []history.DatedKey, period time.Duration) time.Duration {
+func longestSilence(keys []history.DatedKey, period time.Duration) time.Duration {
 	// The slack, six hours in a week, is for a weekly audit that is still running when the digest is made.
 	limit := period + period/28
-	if pause, known := usualPause(keys); known {
+	if pause, known := usualInterval(keys); known {
 		return min(limit, 2*max(pause, day))
 	}
 	return limit
 }
 
-// usualPause is the longest pause in the last four weeks of runs, which allows for weekends and for extra runs between
+// usualInterval is the longest pause in the last four weeks of runs, which allows for weekends and for extra runs between
 // the scheduled ones. Among many pauses the very longest is taken for an outage.
-func usualPause(keys []history.DatedKey) (pause time.Duration, known bool) {
+func usualInterval(keys []history.DatedKey) (pause time.Duration, known bool) {
 	last := keys[len(keys)-1].At
-	keys = keys[max(0, firstAt(keys, last.Add(-28*day))-1):]
+	keys = keys[max(0, indexFrom(keys, last.Add(-28*day))-1):]
 	// A few trial runs on one day say nothing about the schedule.
 	if last.Sub(keys[0].At) < day-time.Hour {
 		return 0, false

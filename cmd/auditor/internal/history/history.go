@@ -20,7 +20,7 @@ import (
 	"auditor/sinks"
 )
 
-// head names the latest run.
+// head is the record that names the latest run, as HEAD does in Git.
 type head struct {
 	Cluster    string `json:"cluster"`
 	ClusterUID string `json:"clusterUID,omitempty"`
@@ -91,8 +91,8 @@ func (h *History) open(ctx context.Context) error {
 		if !errors.Is(err, sinks.ErrNotFound) {
 			return err
 		}
-		if !h.movedOn(ctx, h.opened.version) {
-			return h.lost(h.keys.Memory(h.opened.head.Memory))
+		if !h.headChanged(ctx, h.opened.version) {
+			return h.missingError(h.keys.Memory(h.opened.head.Memory))
 		}
 	}
 }
@@ -107,7 +107,7 @@ func (h *History) checkFolder(ctx context.Context) error {
 	if err != nil {
 		return ignore(err, sinks.ErrNotFound)
 	}
-	return whole.owns(current.Cluster, current.ClusterUID)
+	return whole.checkSameCluster(current.Cluster, current.ClusterUID)
 }
 
 // Memory is what the latest run's audit asked to keep, or nil.
@@ -149,7 +149,7 @@ func (h *History) load(ctx context.Context) (state, error) {
 	for {
 		current, version, err := GetRecord[head](ctx, h.store, h.keys.Head())
 		if errors.Is(err, sinks.ErrNotFound) {
-			return h.loadHeadless(ctx)
+			return h.loadWithoutHead(ctx)
 		}
 		if err != nil {
 			return state{}, err
@@ -157,21 +157,21 @@ func (h *History) load(ctx context.Context) (state, error) {
 		if current.Name == "" {
 			return state{}, damaged(h.keys.Head(), errors.New("it names no run"))
 		}
-		if err := h.ref.owns(current.Cluster, current.ClusterUID); err != nil {
+		if err := h.ref.checkSameCluster(current.Cluster, current.ClusterUID); err != nil {
 			return state{}, err
 		}
 		s := state{head: *current, version: version}
 		if err := h.loadLatest(ctx, &s); err != nil || s.latest != nil {
 			return s, err
 		}
-		if !h.movedOn(ctx, version) {
-			return state{}, h.lost(h.keys.Report(current.Name))
+		if !h.headChanged(ctx, version) {
+			return state{}, h.missingError(h.keys.Report(current.Name))
 		}
 	}
 }
 
-// loadHeadless goes on from latest.json, if there is one, so that deleting a damaged head loses no finding's age.
-func (h *History) loadHeadless(ctx context.Context) (state, error) {
+// loadWithoutHead goes on from latest.json, if there is one, so that deleting a damaged head loses no finding's age.
+func (h *History) loadWithoutHead(ctx context.Context) (state, error) {
 	s := state{version: sinks.NoVersion}
 	published, _, err := h.loadPublished(ctx)
 	if published != nil {
@@ -226,7 +226,7 @@ func (h *History) loadPublished(ctx context.Context) (*report.Report, []byte, er
 	if err != nil {
 		return nil, nil, err
 	}
-	return published, data, h.ref.owns(published.Run.Cluster, published.Run.ClusterUID)
+	return published, data, h.ref.checkSameCluster(published.Run.Cluster, published.Run.ClusterUID)
 }
 
 func decodeReport(key string, data []byte) (*report.Report, error) {
@@ -244,8 +244,8 @@ func decodeReport(key string, data []byte) (*report.Report, error) {
 	return nil, damaged(key, err)
 }
 
-// owns checks a stored identity. UIDs decide where both are known, so a history can be moved to a new name.
-func (r Ref) owns(cluster, uid string) error {
+// checkSameCluster checks a stored identity. UIDs decide where both are known, so a history can be moved to a new name.
+func (r Ref) checkSameCluster(cluster, uid string) error {
 	switch known := uid != "" && r.UID != ""; {
 	case known && uid != r.UID:
 		return fmt.Errorf("%w: %s belongs to another cluster, with UID %s, and this one has UID %s "+
@@ -258,12 +258,12 @@ func (r Ref) owns(cluster, uid string) error {
 	return nil
 }
 
-// movedOn reports whether another run has committed since the head was at version.
-func (h *History) movedOn(ctx context.Context, version sinks.Version) bool {
+// headChanged reports whether another run has committed since the head was at version.
+func (h *History) headChanged(ctx context.Context, version sinks.Version) bool {
 	_, now, err := h.store.Get(ctx, h.keys.Head())
 	return err == nil && now != version
 }
 
-func (h *History) lost(key string) error {
+func (h *History) missingError(key string) error {
 	return fmt.Errorf("%w: %s is missing (restore it, or delete %s to go on without it)", ErrRefused, key, h.keys.Head())
 }

@@ -17,7 +17,7 @@ type Ref struct {
 }
 
 // Scope holds the -n and --checks flags, and not the config file's usual scope.
-// A narrowed run has a history of its own, leaves latest.json and latest.html alone, and is in no digest.
+// A run with either is called narrowed: it has a history of its own, writes no latest.json or latest.html, and is in no digest.
 type Scope struct {
 	Namespaces []string
 	Checks     []string

@@ -20,8 +20,8 @@ type Retention struct {
 // summaryAge is how long a summary is kept at the least: two weekly digests, and a day to spare.
 const summaryAge = 15 * 24 * time.Hour
 
-// sweep removes what the run that committed at now has made obsolete.
-func (h *History) sweep(ctx context.Context, committed *head, now time.Time) error {
+// removeObsolete removes what the run that committed at now has made obsolete.
+func (h *History) removeObsolete(ctx context.Context, committed *head, now time.Time) error {
 	// Keys are dated to the second, and a run of the same second may be about to commit.
 	now = now.Truncate(time.Second)
 	summaries := h.retention
@@ -31,16 +31,16 @@ func (h *History) sweep(ctx context.Context, committed *head, now time.Time) err
 	case summaries.Age > 0:
 		summaries.Age = max(summaries.Age, summaryAge)
 	}
-	if err := h.sweepDir(ctx, h.keys.Runs(), func(files []string) []string { return h.retention.expired(files, now) }); err != nil {
+	if err := h.removeFrom(ctx, h.keys.Runs(), func(files []string) []string { return h.retention.expired(files, now) }); err != nil {
 		return err
 	}
-	if err := h.sweepDir(ctx, h.keys.Summaries(), func(files []string) []string { return summaries.expired(files, now) }); err != nil {
+	if err := h.removeFrom(ctx, h.keys.Summaries(), func(files []string) []string { return summaries.expired(files, now) }); err != nil {
 		return err
 	}
-	return h.sweepDir(ctx, h.keys.Memories(), committed.staleMemories)
+	return h.removeFrom(ctx, h.keys.Memories(), committed.staleMemories)
 }
 
-func (h *History) sweepDir(ctx context.Context, dir string, obsolete func(files []string) []string) error {
+func (h *History) removeFrom(ctx context.Context, dir string, obsolete func(files []string) []string) error {
 	files, err := h.store.List(ctx, dir)
 	if err != nil {
 		return err

@@ -62,7 +62,7 @@ func (h *History) save(ctx context.Context, r *report.Report, verified func(repo
 			// The write landed, its answer was lost, and the store's retry met our own head.
 			return h.finish(ctx, next, r, files)
 		case h.supersedes(base.latest, r):
-			return h.fileSuperseded(ctx, r, base.latest.Run.ID)
+			return h.saveSuperseded(ctx, r, base.latest.Run.ID)
 		}
 		base.compare(r, verified)
 	}
@@ -117,10 +117,10 @@ func (h *History) finish(ctx context.Context, committed *head, r *report.Report,
 	if err := h.store.Delete(ctx, h.keys.Failure()); err != nil {
 		return err
 	}
-	return h.sweep(ctx, committed, r.Run.StartedAt)
+	return h.removeObsolete(ctx, committed, r.Run.StartedAt)
 }
 
-func (h *History) fileSuperseded(ctx context.Context, r *report.Report, by string) error {
+func (h *History) saveSuperseded(ctx context.Context, r *report.Report, by string) error {
 	h.opened.compare(r, nil)
 	r.Unverified = nil
 	r.Notices = append(r.Notices, report.Notice{

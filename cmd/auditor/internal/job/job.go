@@ -37,7 +37,7 @@ type Job struct {
 
 	// Channels hear of what has changed.
 	Channels []notify.Channel
-	// Monitors hear of every run, changed or not.
+	// Monitors publish metrics, and so hear of every run, changed or not.
 	Monitors  []sinks.Sink
 	ReportURL string
 	// SinkSetupErr is why some sinks could not be set up. It fails a run, once all the rest is done.
@@ -47,10 +47,10 @@ type Job struct {
 // run is one execution of a job.
 type run struct {
 	*Job
-	options audit.Options
-	budget  budget
-	ref     history.Ref
-	report  *report.Report
+	options   audit.Options
+	deadlines deadlines
+	ref       history.Ref
+	report    *report.Report
 	// saved is set once the history holds the report.
 	saved bool
 }
@@ -63,7 +63,7 @@ func (j *Job) Run(ctx context.Context, trigger string, mayPrune bool) (*report.R
 		r.options.Prune = nil
 	}
 	var release func()
-	r.budget, release = newBudget(ctx, j.Timeout, r.options.Prune != nil && !j.DryRun)
+	r.deadlines, release = newDeadlines(ctx, j.Timeout, r.options.Prune != nil && !j.DryRun)
 	defer release()
 
 	err := r.auditAndPrune()
@@ -81,20 +81,20 @@ func (r *run) auditAndPrune() error {
 	if err != nil {
 		return err
 	}
-	cluster, err := r.Connect(r.budget.reading, config)
+	cluster, err := r.Connect(r.deadlines.reading, config)
 	if err != nil {
-		r.recallName(config.Host)
+		r.nameFromAddress(config.Host)
 		return err
 	}
 	defer cluster.Close()
 	if cluster.UID() == "" { // One failed request must not start a second history.
-		r.recallName(config.Host)
+		r.nameFromAddress(config.Host)
 	}
 	r.ref.Cluster, r.ref.UID = cmp.Or(r.ref.Cluster, cluster.Name()), cluster.UID()
 	r.options.Cluster = r.ref.Cluster
 
 	// Without its history a run still audits and publishes, but it stores nothing and deletes nothing.
-	past, storeErr := history.Open(r.budget.opening, r.Store, r.ref, r.Retention)
+	past, storeErr := history.Open(r.deadlines.opening, r.Store, r.ref, r.Retention)
 	if storeErr == nil {
 		r.options.Memory = past.Memory()
 	}
@@ -102,12 +102,12 @@ func (r *run) auditAndPrune() error {
 		withVault := *r.options.Prune
 		withVault.Vault, r.options.Prune = Vault{r.Store}, &withVault
 	}
-	result, err := audit.Run(r.budget.reading, cluster, r.options)
+	result, err := audit.Run(r.deadlines.reading, cluster, r.options)
 	if err != nil {
 		if cluster.UID() == "" && r.Audit.Cluster == "" {
 			// Credentials that can read nothing cannot learn the name either, and must not add a cluster to the fleet.
 			r.ref.Cluster = ""
-			r.recallName(config.Host)
+			r.nameFromAddress(config.Host)
 		}
 		return errors.Join(storeErr, err)
 	}
@@ -120,19 +120,19 @@ func (r *run) auditAndPrune() error {
 		past.Compare(r.report, result.Verified)
 		return result.Refusal()
 	default:
-		storeErr = past.Save(r.budget.saving, r.report, result.Verified, result.Memory)
+		storeErr = past.Save(r.deadlines.saving, r.report, result.Verified, result.Memory)
 	}
 	if storeErr != nil {
 		result.SkipPrune("the store failed")
 		return storeErr
 	}
 	r.saved = true
-	r.noteAddress(config.Host)
+	r.recordAddress(config.Host)
 	if r.options.Prune == nil {
 		return nil
 	}
 	pruneErr := r.prune(result)
-	if err := past.SaveOutcomes(r.budget.saving, r.report); err != nil {
+	if err := past.SaveOutcomes(r.deadlines.saving, r.report); err != nil {
 		return errors.Join(pruneErr, fmt.Errorf("store the prune's outcomes: %w", err))
 	}
 	return pruneErr
@@ -141,10 +141,10 @@ func (r *run) auditAndPrune() error {
 func (r *run) prune(result *audit.Result) error {
 	planned := slices.ContainsFunc(r.report.Actions, func(action report.Action) bool { return action.Outcome == report.Planned })
 	if planned && r.Confirm != nil {
-		if confirmed, err := r.Confirm(r.budget.pruning, r.report); !confirmed {
+		if confirmed, err := r.Confirm(r.deadlines.pruning, r.report); !confirmed {
 			result.SkipPrune("it was not confirmed")
 			return err
 		}
 	}
-	return audit.Prune(r.budget.pruning, result)
+	return audit.Prune(r.deadlines.pruning, result)
 }

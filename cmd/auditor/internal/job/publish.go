@@ -14,8 +14,8 @@ import (
 	"auditor/sinks"
 )
 
-// afterFailure is how long a failed audit waits for the store, which may be in the very cluster that did not answer.
-const afterFailure = 8 * time.Second
+// failureTimeout is how long a failed audit waits for the store, which may be in the very cluster that did not answer.
+const failureTimeout = 8 * time.Second
 
 // publish tells every sink, whatever the others do. Monitors come last, so that they also hear of a failed post.
 func (r *run) publish(failure error) error {
@@ -28,27 +28,27 @@ func (r *run) publish(failure error) error {
 	}
 	delivery := sinks.Delivery{
 		Cluster: r.ref.Cluster, Narrowed: r.Scope.String(), Report: r.report, URL: r.ReportURL,
-		Finished: time.Now(), Duration: r.budget.spent(), Err: failure,
+		Finished: time.Now(), Duration: r.deadlines.elapsed(), Err: failure,
 	}
 	if r.Audit.Cluster == "" && r.ref.Cluster != Unidentified {
 		delivery.Formerly = Unidentified
 	}
-	delivery.Err = errors.Join(failure, r.SinkSetupErr, notify.Announce(r.budget.announcing, store, r.ref, delivery, r.Channels...))
-	delivery.Report = r.measurable(failure)
+	delivery.Err = errors.Join(failure, r.SinkSetupErr, notify.Announce(r.deadlines.announcing, store, r.ref, delivery, r.Channels...))
+	delivery.Report = r.reportForMetrics(failure)
 	faults := []error{delivery.Err}
 	for _, monitor := range r.Monitors {
-		faults = append(faults, monitor.Publish(r.budget.whole, delivery))
+		faults = append(faults, monitor.Publish(r.deadlines.whole, delivery))
 	}
 	return errors.Join(faults...)
 }
 
-// Abandon tells the monitors why a run could not start, and returns that cause with any other.
-func (j *Job) Abandon(ctx context.Context, cause error) error {
+// ReportStartFailure tells the monitors why a run could not start, and returns that cause with any other.
+func (j *Job) ReportStartFailure(ctx context.Context, cause error) error {
 	delivery := sinks.Delivery{Cluster: cmp.Or(j.Audit.Cluster, Unidentified), Narrowed: j.Scope.String(), Finished: time.Now(), Err: cause}
 	if storekey.Cluster(delivery.Cluster).Validate() != nil {
 		return cause // No later run could clear a failure under that name.
 	}
-	ctx, cancel := context.WithTimeout(ctx, afterFailure)
+	ctx, cancel := context.WithTimeout(ctx, failureTimeout)
 	defer cancel()
 	faults := []error{cause, j.SinkSetupErr}
 	for _, monitor := range j.Monitors {
@@ -58,13 +58,13 @@ func (j *Job) Abandon(ctx context.Context, cause error) error {
 }
 
 func (r *run) recordFailure(failure error) error {
-	ctx, cancel := context.WithTimeout(r.budget.saving, afterFailure)
+	ctx, cancel := context.WithTimeout(r.deadlines.saving, failureTimeout)
 	defer cancel()
 	return history.RecordFailure(ctx, r.Store, r.ref, time.Now(), failure)
 }
 
-// measurable is as much of the report as may be counted under the cluster's name.
-func (r *run) measurable(failure error) *report.Report {
+// reportForMetrics is as much of the report as may be counted under the cluster's name.
+func (r *run) reportForMetrics(failure error) *report.Report {
 	switch {
 	case r.report == nil || r.saved:
 		return r.report

@@ -184,7 +184,7 @@ func (p *post) send(ctx context.Context) error {
 	// The message is out, so a shutdown that begins now must not cause it to be sent again.
 	afterStop, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
-	stopWatching := context.AfterFunc(ctx, func() { time.AfterFunc(lastWrite, cancel) })
+	stopWatching := context.AfterFunc(ctx, func() { time.AfterFunc(lastWriteTimeout, cancel) })
 	defer stopWatching()
 	return errors.Join(err, p.record(afterStop, after))
 }

@@ -19,12 +19,12 @@ const (
 	missedBeats = 5
 	// pollsPerBeat is how often a waiter looks.
 	pollsPerBeat = 10
-	// lastWrite bounds each use of the store that outlives the run's own deadline.
-	lastWrite = 4 * time.Second
+	// lastWriteTimeout bounds each use of the store that outlives the run's own deadline.
+	lastWriteTimeout = 4 * time.Second
 )
 
-// turn is one run's claim on a lock. Only a change to the lock's content means anything, so clocks need not agree.
-type turn struct {
+// lockHolder is one run's claim on a lock. Only a change to the lock's content means anything, so clocks need not agree.
+type lockHolder struct {
 	store sinks.Store
 	key   string
 	// mark begins everything that this run writes to the lock.
@@ -34,7 +34,7 @@ type turn struct {
 
 // lock keeps two runs from both posting a change that neither has recorded yet.
 func lock(ctx context.Context, store sinks.Store, key string) (unlock func(), err error) {
-	t := &turn{store: store, key: key, mark: fmt.Appendf(nil, `{"version":1,"holder":%q,`, rand.Text())}
+	t := &lockHolder{store: store, key: key, mark: fmt.Appendf(nil, `{"version":1,"holder":%q,`, rand.Text())}
 	if err := t.acquire(ctx); err != nil {
 		return nil, err
 	}
@@ -47,7 +47,7 @@ func lock(ctx context.Context, store sinks.Store, key string) (unlock func(), er
 	}, nil
 }
 
-func (t *turn) acquire(ctx context.Context) error {
+func (t *lockHolder) acquire(ctx context.Context) error {
 	var watched []byte
 	var since time.Time
 	for {
@@ -77,7 +77,7 @@ func (t *turn) acquire(ctx context.Context) error {
 }
 
 // hold renews the lock until done, and then releases it. Its errors are harmless: a lock that is left alone lapses.
-func (t *turn) hold(ctx context.Context, done <-chan struct{}) {
+func (t *lockHolder) hold(ctx context.Context, done <-chan struct{}) {
 	for {
 		select {
 		case <-time.After(heartbeat):
@@ -90,15 +90,15 @@ func (t *turn) hold(ctx context.Context, done <-chan struct{}) {
 }
 
 // ifHeld changes the lock if it is still ours, even once the run has been told to stop.
-func (t *turn) ifHeld(ctx context.Context, change func(context.Context, sinks.Version) error) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lastWrite)
+func (t *lockHolder) ifHeld(ctx context.Context, change func(context.Context, sinks.Version) error) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lastWriteTimeout)
 	defer cancel()
 	if data, version, err := t.store.Get(ctx, t.key); err == nil && bytes.HasPrefix(data, t.mark) {
 		_ = change(ctx, version)
 	}
 }
 
-func (t *turn) write(ctx context.Context, expect sinks.Version) error {
+func (t *lockHolder) write(ctx context.Context, expect sinks.Version) error {
 	t.beats++
 	return t.store.Put(ctx, t.key, fmt.Appendf(nil, `%s"beat":%d}`, t.mark, t.beats), expect)
 }

@@ -33,7 +33,7 @@ type toldFinding struct {
 	Name       string          `json:"name"`
 }
 
-func brief(f *report.Finding) toldFinding {
+func newToldFinding(f *report.Finding) toldFinding {
 	return toldFinding{f.ID, f.Check, f.Severity, f.Object.APIVersion, f.Object.Kind, f.Object.Namespace, f.Object.Name}
 }
 
@@ -67,7 +67,7 @@ func (t *told) tellFindings(whole, view *report.Report, changes *report.Changes)
 		if finding.Allowed != nil {
 			continue
 		}
-		known = append(known, brief(finding))
+		known = append(known, newToldFinding(finding))
 		if severity, ok := heard[finding.ID]; !ok || finding.Severity.Rank() > severity.Rank() {
 			changes.New = append(changes.New, *finding)
 		}
@@ -181,19 +181,19 @@ func isNews(action, heard report.Action, run report.Run) bool {
 // tellActions tells what is pending. latest says whether the report can be trusted on which findings are still open.
 func (t *told) tellActions(whole *report.Report, latest bool, changes *report.Changes) {
 	open, current := byID(whole.Findings, whole.Unverified), byObject(whole.Actions)
-	stands := func(action report.Action) bool {
+	stillApplies := func(action report.Action) bool {
 		_, again := current[action.Object]
 		return !latest || again || open[action.Finding] != nil
 	}
 	pending := byObject(t.Pending)
 	var heard []report.Action
 	for _, action := range t.Actions {
-		if _, replaced := pending[action.Object]; !replaced && stands(action) {
+		if _, replaced := pending[action.Object]; !replaced && stillApplies(action) {
 			heard = append(heard, action)
 		}
 	}
 	for _, action := range t.Pending {
-		if attempted(action) || stands(action) {
+		if attempted(action) || stillApplies(action) {
 			changes.Actions = append(changes.Actions, action)
 			heard = append(heard, action)
 		}

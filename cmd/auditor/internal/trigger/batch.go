@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// event is one teardown.
+// event is one teardown: the deletion of something that may leave objects behind, such as a Namespace or a Helm release.
 type event struct {
 	verb    string // "deleted" or "stuck"
 	subject string // such as "Namespace team-a"
@@ -15,9 +15,9 @@ type event struct {
 // batch gathers events until they have settled, so that one teardown of many objects is one audit.
 type batch struct {
 	settle time.Duration
-	// patience bounds the wait for quiet, which a cluster with endless churn never has.
-	patience time.Duration
-	// changed holds a token whenever an event has arrived since it was last drained.
+	// longestWait bounds the wait for quiet, which a cluster with endless churn never has.
+	longestWait time.Duration
+	// changed is signalled when an event arrives.
 	changed chan struct{}
 
 	mu             sync.Mutex
@@ -28,10 +28,10 @@ type batch struct {
 
 func newBatch(settle time.Duration) *batch {
 	return &batch{
-		settle:   settle,
-		patience: max(10*settle, time.Minute),
-		changed:  make(chan struct{}, 1),
-		subjects: map[string]struct{}{},
+		settle:      settle,
+		longestWait: max(10*settle, time.Minute),
+		changed:     make(chan struct{}, 1),
+		subjects:    map[string]struct{}{},
 	}
 }
 
@@ -50,7 +50,7 @@ func (b *batch) add(e event) {
 func (b *batch) due() (time.Time, bool) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	return earlier(b.touched.Add(b.settle), b.began.Add(b.patience)), len(b.subjects) > 0
+	return earlier(b.touched.Add(b.settle), b.began.Add(b.longestWait)), len(b.subjects) > 0
 }
 
 // take empties the batch and describes what it held.
@@ -65,7 +65,7 @@ func (b *batch) take() string {
 	return text
 }
 
-// signal leaves a token in a channel with room for one, unless one is there already.
+// signal wakes the reader of a channel with room for one value, and never blocks.
 func signal(ch chan<- struct{}) {
 	select {
 	case ch <- struct{}{}:

@@ -61,7 +61,7 @@ func Serve(ctx context.Context, opts Options) error {
 	if err != nil {
 		return err
 	}
-	followers, err := newFollowers(opts, stats, runs.pending.add)
+	watchers, err := newWatchers(opts, stats, runs.pending.add)
 	if err != nil {
 		return err
 	}
@@ -74,7 +74,7 @@ func Serve(ctx context.Context, opts Options) error {
 		opts.Log.Info("listening", "address", listener.Addr().String())
 		group.Go(func() error { return serveHTTP(ctx, listener, stats.with(opts.Metrics)) })
 	}
-	for _, f := range followers {
+	for _, f := range watchers {
 		group.Go(func() error { f.follow(ctx); return nil })
 	}
 	group.Go(func() error { runs.loop(ctx); return nil })

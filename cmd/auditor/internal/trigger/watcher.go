@@ -30,21 +30,21 @@ const (
 	pageSize       = 500
 )
 
-// follower keeps one kind's tracker up to date, for as long as it can be watched.
-type follower struct {
+// watcher keeps one kind's tracker up to date, for as long as it can be watched.
+type watcher struct {
 	kind      kind
 	tracker   *tracker
 	client    metadata.Interface
 	discovery rest.Interface
 	log       *slog.Logger
 	watching  prometheus.Gauge
-	// defined holds a token when the kind's CRD has appeared or changed.
-	defined chan struct{}
-	// said is the last state logged.
-	said string
+	// crdChanged is signalled when the kind's CRD has appeared or changed.
+	crdChanged chan struct{}
+	// lastLogged is the last state logged.
+	lastLogged string
 }
 
-func newFollowers(opts Options, stats *metrics, emit func(event)) ([]*follower, error) {
+func newWatchers(opts Options, stats *metrics, emit func(event)) ([]*watcher, error) {
 	if opts.Kube == nil {
 		return nil, nil
 	}
@@ -59,11 +59,11 @@ func newFollowers(opts Options, stats *metrics, emit func(event)) ([]*follower, 
 	if err != nil {
 		return nil, fmt.Errorf("set up watches: %w", err)
 	}
-	var followers []*follower
+	var watchers []*watcher
 	wake := func(crd string) {
-		for _, f := range followers {
+		for _, f := range watchers {
 			if f.kind.resource.String() == crd {
-				signal(f.defined)
+				signal(f.crdChanged)
 			}
 		}
 	}
@@ -72,17 +72,17 @@ func newFollowers(opts Options, stats *metrics, emit func(event)) ([]*follower, 
 		if k.resource == crds {
 			t.touched = wake
 		}
-		followers = append(followers, &follower{
+		watchers = append(watchers, &watcher{
 			kind: k, tracker: t, client: client, discovery: groups.RESTClient(),
-			log:      opts.Log.With("resource", k.resource.String()),
-			watching: stats.watching.WithLabelValues(k.resource.String()),
-			defined:  make(chan struct{}, 1),
+			log:        opts.Log.With("resource", k.resource.String()),
+			watching:   stats.watching.WithLabelValues(k.resource.String()),
+			crdChanged: make(chan struct{}, 1),
 		})
 	}
-	return followers, nil
+	return watchers, nil
 }
 
-func (f *follower) follow(ctx context.Context) {
+func (f *watcher) follow(ctx context.Context) {
 	defer f.tracker.stop()
 	// The reflector would log every attempt; report logs every change.
 	ctx = klog.NewContext(ctx, klog.Logger{})
@@ -102,7 +102,7 @@ func (f *follower) follow(ctx context.Context) {
 		select {
 		case <-ctx.Done():
 			return
-		case <-f.defined:
+		case <-f.crdChanged:
 			retry = firstRetry / 2 // Discovery lags a moment behind a new CRD.
 		case <-time.After(retry):
 		}
@@ -117,7 +117,7 @@ func longestRetry(err error) time.Duration {
 }
 
 // watchServedVersion returns when the watch must start again from a list.
-func (f *follower) watchServedVersion(ctx context.Context) error {
+func (f *watcher) watchServedVersion(ctx context.Context) error {
 	if f.kind.version != "" {
 		return f.watch(ctx, f.kind.version)
 	}
@@ -134,7 +134,7 @@ func (f *follower) watchServedVersion(ctx context.Context) error {
 	return apierrors.NewNotFound(crds, f.kind.resource.String())
 }
 
-func (f *follower) watch(ctx context.Context, version string) error {
+func (f *watcher) watch(ctx context.Context, version string) error {
 	client := f.client.Resource(f.kind.resource.WithVersion(version))
 	source := listThenWatch{&cache.ListWatch{
 		ListWithContextFunc: func(ctx context.Context, opts metav1.ListOptions) (runtime.Object, error) {
@@ -174,7 +174,7 @@ type listThenWatch struct{ *cache.ListWatch }
 func (listThenWatch) IsWatchListSemanticsUnSupported() bool { return true }
 
 // report records the outcome of an attempt to watch, and logs it if it differs from the last.
-func (f *follower) report(err error) {
+func (f *watcher) report(err error) {
 	state, log, up := "watching", f.log.Info, 0.0
 	switch {
 	case err == nil:
@@ -187,8 +187,8 @@ func (f *follower) report(err error) {
 		state, log = "cannot watch, and will keep trying", f.log.With("error", err).Warn
 	}
 	f.watching.Set(up)
-	if state != f.said {
-		f.said = state
+	if state != f.lastLogged {
+		f.lastLogged = state
 		log(state)
 	}
 }
