@@ -53,7 +53,9 @@ func (h History) Memories() string { return string(h) + "memory/" }
 func (h History) Memory(file string) string { return h.Memories() + file }
 
 // MemoryFile names what a run hands on. The sequence is the run's place in its history.
-func MemoryFile(sequence int64, runID string) string { return fmt.Sprintf("%d-%s.json.gz", sequence, runID) }
+func MemoryFile(sequence int64, runID string) string {
+	return fmt.Sprintf("%d-%s.json.gz", sequence, runID)
+}
 
 // SequenceOf returns the sequence of a [MemoryFile].
 func SequenceOf(file string) (sequence int64, ok bool) {
@@ -66,7 +68,9 @@ func SequenceOf(file string) (sequence int64, ok bool) {
 func (h History) ToldMain() string { return string(h) + "told/main.json.gz" }
 
 // ToldRoute holds what the route of this name has been told.
-func (h History) ToldRoute(name string) string { return string(h) + "told/route-" + hash(8, name) + ".json.gz" }
+func (h History) ToldRoute(name string) string {
+	return string(h) + "told/route-" + hash(8, name) + ".json.gz"
+}
 
 // ToldLock lets one run at a time announce.
 func (h History) ToldLock() string { return string(h) + "told/lock.json" }

@@ -10,7 +10,9 @@ import (
 const timeLayout = "20060102T150405Z"
 
 // RunID is the ID of a run. The suffix tells apart runs that start in the same second.
-func RunID(started time.Time, suffix string) string { return started.UTC().Format(timeLayout) + "-" + suffix }
+func RunID(started time.Time, suffix string) string {
+	return started.UTC().Format(timeLayout) + "-" + suffix
+}
 
 // RunName names a run's files in a history. It is the run's ID, after the start time if the ID lacks that.
 func RunName(started time.Time, id string) string {
