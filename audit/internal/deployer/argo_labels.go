@@ -24,7 +24,9 @@ func (j *Judge) trackingByLabel(o *graph.Object) Tracking {
 		}
 		switch j.tracksByLabel(o, graph.Pair{Key: key, Value: name}) {
 		case graph.Yes:
-			return j.tracking(o, name)
+			if tracking := j.tracking(o, name); tracking.State != Abandoned || !a.neverApplied(o, name) {
+				return tracking
+			}
 		case graph.Unknown:
 			return Tracking{Verdict: Verdict{State: Unknown}}
 		default:
@@ -33,8 +35,14 @@ func (j *Judge) trackingByLabel(o *graph.Object) Tracking {
 	return Tracking{}
 }
 
-// tracksByLabel says whether the label is Argo CD's own hold on the object. Labels also pass from templates and parents
-// to what controllers make, and Argo CD then lists those as requiring pruning although it never applied them.
+// neverApplied reports whether the object's field managers show that it only inherited its label. Argo CD lists such an
+// object as requiring pruning. This clears it of a finding, and lifts no guard.
+func (a *argo) neverApplied(o *graph.Object, name string) bool {
+	return o.Applier == graph.AppliedByOther || o.Applier == graph.AppliedByFlux || o.Applier == graph.AppliedByKubectl && a.signing[name]
+}
+
+// tracksByLabel says whether the label may be Argo CD's own hold on the object. Labels also pass from templates and parents
+// to what controllers make, and charts set the generic one for themselves.
 func (j *Judge) tracksByLabel(o *graph.Object, label graph.Pair) graph.Answer {
 	a, name := j.argo, label.Value
 	applied := o.Applier == graph.AppliedByArgo && !o.Is(graph.CRD) // It does not mark CRDs, so their labels are the chart's.
@@ -43,8 +51,6 @@ func (j *Judge) tracksByLabel(o *graph.Object, label graph.Pair) graph.Answer {
 		return graph.No
 	case applied || a.entry(name, o).Wanted():
 		return graph.Yes
-	case o.Applier == graph.AppliedByOther || o.Applier == graph.AppliedByFlux || o.Applier == graph.AppliedByKubectl && a.signing[name]:
-		return graph.No
 	case label.Key == genericInstanceLabel && len(a.applications[name]) == 0:
 		if j.view.Resource(graph.Application) != nil && !j.view.Listed(graph.Application, "") {
 			return graph.Unknown
@@ -68,11 +74,13 @@ func (a *argo) ignoresLabel(label graph.Pair, appliedByArgo bool) bool {
 		if i == nil {
 			return a.annotating[name]
 		}
-		return i.byAnnotation || !i.byLabel && generic && !appliedByArgo && !a.labelling[name]
+		// Where the settings are silent it is Argo CD 3, unless something shows tracking by label, or a current list might.
+		inventory := graph.DetailOf[graph.Inventory](application)
+		return i.byAnnotation || !i.byLabel && generic && !appliedByArgo && !a.labelling[name] && inventory != nil && inventory.Settled
 	})
 }
 
-// ownsLabel judges by the object's surroundings, for when its field managers do not tell.
+// ownsLabel judges by the object's surroundings, for when Argo CD is not among its field managers.
 func (j *Judge) ownsLabel(o *graph.Object, label graph.Pair) graph.Answer {
 	if fromTemplate(o) || slices.ContainsFunc(o.Owners, func(ref graph.OwnerRef) bool {
 		owner := j.view.ByUID(ref.UID)

@@ -12,15 +12,20 @@ const (
 )
 
 func (j *Judge) flux(o *graph.Object) Verdict {
+	verdict := j.fluxByLabels(o)
+	// If Flux never wrote to it, whatever made it passed the labels on. That clears it of a finding, and lifts no guard.
+	if verdict.State == Abandoned && o.Applier == graph.AppliedByOther {
+		return Verdict{}
+	}
+	return verdict
+}
+
+func (j *Judge) fluxByLabels(o *graph.Object) Verdict {
 	name, namespace := o.Labels.Get(fluxNameLabel), o.Labels.Get(fluxNamespaceLabel)
 	if name == "" || namespace == "" {
 		return Verdict{}
 	}
-	inherited := o.Applier == graph.AppliedByOther // Flux never wrote to it, so whatever made it passed the labels on.
 	kustomization := j.view.Get(graph.Kustomization, namespace, name)
-	if kustomization == nil && inherited {
-		return Verdict{}
-	}
 	if kustomization == nil {
 		return j.fluxMissing(o, namespace, name)
 	}
@@ -39,8 +44,6 @@ func (j *Judge) flux(o *graph.Object) Verdict {
 	switch copied := j.copiedLabel(o, inventory); {
 	case copied == graph.Yes:
 		return Verdict{State: Wanted}
-	case inherited && copied == graph.No:
-		return Verdict{}
 	case !j.view.Current(graph.Kustomization, namespace, name, o) || copied == graph.Unknown:
 		return Verdict{State: Unknown}
 	}

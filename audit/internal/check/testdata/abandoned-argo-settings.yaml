@@ -26,3 +26,29 @@ status: {resources: [{kind: LimitRange, namespace: default, name: absent}]}
 --- {kind: LimitRange, metadata: {name: released, labels: {app.kubernetes.io/instance: gone}, managedFields: [{manager: argocd-controller}]}}
 --- {kind: Secret, metadata: {name: argocd-repo-server-tls, namespace: argocd}}
 --- {kind: Secret, metadata: {name: sign-on, namespace: argocd, labels: {app.kubernetes.io/part-of: argocd}}}
+
+# Nothing here says how this one tracks. Its label counts only where what the Application lists has it too.
+--- {kind: ConfigMap, metadata: {name: argocd-cm, namespace: silent}, data: {installationID: silent}}
+---
+apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata: {name: second, namespace: silent}
+spec: {destination: {name: in-cluster, namespace: default}}
+status: {resources: [{kind: LimitRange, namespace: default, name: second}]}
+---
+apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata: {name: third, namespace: silent}
+spec: {destination: {name: in-cluster, namespace: default}}
+status: {resources: [{kind: LimitRange, namespace: default, name: third}]}
+---
+apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata: {name: failing, namespace: silent}
+spec: {destination: {name: in-cluster, namespace: default}}
+status: {conditions: [{type: UnknownError}]}
+--- {kind: LimitRange, metadata: {name: second, labels: {app.kubernetes.io/instance: second}}}
+# want abandoned argo-dropped
+--- {kind: LimitRange, metadata: {name: second-dropped, labels: {app.kubernetes.io/instance: second}}}
+--- {kind: LimitRange, metadata: {name: not-thirds, labels: {app.kubernetes.io/instance: third}}}
+--- {kind: ConfigMap, metadata: {name: may-be-listed, labels: {app.kubernetes.io/instance: failing}}}
