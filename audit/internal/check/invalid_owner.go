@@ -102,7 +102,7 @@ func misreading(owner graph.Owner) (reason, message string) {
 		return "wrong-kind", fmt.Sprintf("Its reference names the kind %s, but has the UID of %s.", owner.GroupKind(), brief(owner.Object))
 	case graph.UnservedVersion:
 		if owner.Misspelled() {
-			return "wrong-kind", fmt.Sprintf("Its owner, %s, lives, but the reference spells the kind %s, which the collector cannot look up.",
+			return "wrong-kind", fmt.Sprintf("Its owner, %s, lives, but the collector cannot look up a kind that is spelled %s.",
 				brief(owner.Object), owner.Kind)
 		}
 		return "unserved-version", fmt.Sprintf("Its owner, %s, lives, but the reference says %s, which is not served.", brief(owner.Object), owner.APIVersion)

@@ -126,6 +126,12 @@ func (n *overlaps) judgeBudgets() {
 	if len(budgets) < 2 {
 		return
 	}
+	if !n.Listed(graph.Pod, n.namespace) { // The Pods' own labels may keep the budgets apart.
+		for _, budget := range budgets {
+			n.Unsure(budget)
+		}
+		return
+	}
 	index := graph.NewPodIndex(n.evictable())
 	// clashes holds, for each budget, a workload that it shares and the budget that it shares it with.
 	first, clashes := map[*graph.Object]*graph.Object{}, map[*graph.Object][2]*graph.Object{}
@@ -152,8 +158,6 @@ func (n *overlaps) judgeBudgets() {
 	for _, budget := range budgets {
 		if clash, found := clashes[budget]; found {
 			n.Report(budget, doubleBudget(budget, n.topWorkload(clash[0]), clash[1]))
-		} else {
-			n.Knows(budget, n.Sees(graph.Pod, n.namespace))
 		}
 	}
 }

@@ -49,6 +49,11 @@ func (p *Pass) shuttingDown(c cause) bool {
 	return c.root.Is(graph.Pod) && c.root.Deletion != nil && !p.overdue(c.root)
 }
 
+// mayBeHarmless reports whether the deletion waits for something unseen, which may be only a Pod within its grace period.
+func (c cause) mayBeHarmless() bool {
+	return c.reason == "cause-unseen" && (c.root.Is(graph.Namespace) || slices.Contains(c.root.Finalizers, graph.ForegroundFinalizer))
+}
+
 func stuck(o *graph.Object, causes []cause) report.Finding {
 	first := causes[0]
 	finding := report.Finding{
@@ -58,6 +63,9 @@ func stuck(o *graph.Object, causes []cause) report.Finding {
 	}
 	if o.Is(graph.Namespace, graph.CRD) || first.reason == "deadlock" {
 		finding.Severity = report.Error
+	}
+	if !slices.ContainsFunc(causes, func(c cause) bool { return !c.mayBeHarmless() }) {
+		finding.Severity = report.Info
 	}
 	for i, c := range causes {
 		if c.root != o {

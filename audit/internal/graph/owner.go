@@ -169,7 +169,8 @@ func (v *View) confirmed(dependent *Object, owner Owner) bool {
 		return true
 	case owner.Resource != nil && !v.Live && (Redacted(owner.Name) || Redacted(owner.UID)):
 		return v.Current(owner.Resource.GroupKind, dependent.Namespace, redaction, dependent)
-	case owner.Resource != nil && (owner.Resource.Virtual || !v.Live): // A virtual kind is not yet listed, and a dump may have only a namesake.
+	case owner.Resource != nil && (owner.Resource.Virtual || !v.Live):
+		// A virtual kind is not yet listed, and a dump may have only a namesake.
 		return v.Current(owner.Resource.GroupKind, dependent.Namespace, "", dependent)
 	case owner.Resource != nil:
 		return v.Current(owner.Resource.GroupKind, dependent.Namespace, owner.Name, dependent)

@@ -25,3 +25,5 @@
 --- {kind: ConfigMap, metadata: {name: left, ownerReferences: [{kind: Deployment, name: web}]}}
 --- {kind: ConfigMap, metadata: {name: right, ownerReferences: [{kind: Deployment, name: web}]}}
 --- {kind: ConfigMap, metadata: {name: bottom, ownerReferences: [{kind: ConfigMap, name: left}, {kind: ConfigMap, name: right}]}}
+# want invalid-owner wrong-kind warning
+--- {kind: ConfigMap, metadata: {name: wrong-case, ownerReferences: [{kind: DEPLOYMENT, name: web}]}}

@@ -264,7 +264,8 @@ func TestItemsAreVisitedBeforeTheListEnds(t *testing.T) {
 	enough := errors.New("enough")
 	for _, start := range []string{`{"items":[` + strings.Repeat(podA+",", 3000), "items:\n" + strings.Repeat("- "+podA+"\n", 3000)} {
 		r := &reader{ctx: t.Context(), limits: streamed, visit: func(Document) error { return enough }}
-		if err := r.stream(r.begin("f", "f"), io.MultiReader(strings.NewReader(start), iotest.ErrReader(errors.New("read too far")))); !errors.Is(err, enough) {
+		content := io.MultiReader(strings.NewReader(start), iotest.ErrReader(errors.New("read too far")))
+		if err := r.stream(r.begin("f", "f"), content); !errors.Is(err, enough) {
 			t.Errorf("got %v", err)
 		}
 	}

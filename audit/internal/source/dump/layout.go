@@ -46,7 +46,8 @@ type pathForm struct {
 // pathEnd compiles the end of a path, in which {name} stands for a named part.
 func pathEnd(form string) *regexp.Regexp {
 	form = strings.NewReplacer(
-		"{kind}", `(?P<kind>[-a-z0-9.]+)`, "{group}", `(?P<group>[-a-z0-9.]+)`, "{namespace}", `(?P<namespace>[-a-z0-9]+)`, "{name}", `[^/]+`,
+		"{kind}", `(?P<kind>[-a-z0-9.]+)`, "{group}", `(?P<group>[-a-z0-9.]+)`,
+		"{namespace}", `(?P<namespace>[-a-z0-9]+)`, "{name}", `[^/]+`,
 	).Replace(form)
 	return regexp.MustCompile(`/` + form + `$`)
 }
@@ -95,7 +96,8 @@ func slotOf(path string) (slot Slot, mark Collector) {
 		}
 		slot = Slot{Namespace: part("namespace"), Whole: l.whole, collector: l.collector, errors: l.errors}
 		if kind, builtin := builtinKind(part("kind"), part("group")); builtin {
-			slot.Resource, slot.kind = kind.Resource(), schema.GroupVersionKind{Group: kind.Group, Version: kind.Versions[0], Kind: kind.Kind}
+			slot.Resource = kind.Resource()
+			slot.kind = schema.GroupVersionKind{Group: kind.Group, Version: kind.Versions[0], Kind: kind.Kind}
 			return slot, l.collector
 		}
 		if slot.Resource = strings.TrimSuffix(part("kind")+"."+part("group"), "."); strings.Contains(slot.Resource, ".") {

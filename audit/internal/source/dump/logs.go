@@ -68,7 +68,8 @@ func (l *logFilter) skipLine() error {
 	} else if bytes.HasSuffix(line, l.end) {
 		l.end = nil
 	}
-	l.atMark = false
+	next, _ := l.r.Peek(len(dumpEnd)) // An error comes again with the next read.
+	l.atMark = l.end == nil && (bytes.HasPrefix(next, []byte(logStart[1:])) || bytes.HasPrefix(next, []byte(dumpEnd[1:])))
 	if errors.Is(err, io.EOF) && l.end != nil {
 		return errLogCut
 	}
