@@ -78,6 +78,8 @@ func setTimes(s *graph.Snapshot, entries []entry) {
 	}
 	if lag > quickDump {
 		timeDeletions(s, end-2*lag, limit)
+	} else if slices.ContainsFunc(entries, func(e entry) bool { return e.file.Collector != "" }) { // A collector takes minutes.
+		timeDeletions(s, end-quickDump, limit)
 	}
 }
 
