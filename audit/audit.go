@@ -67,7 +67,7 @@ func Run(ctx context.Context, source Source, options Options) (*Result, error) {
 	r := a.report()
 	next := memory.Memory{
 		Controlled: check.Controllers(a.view.Snapshot, a.settings.Memory.Controlled),
-		Sightings:  a.rules.Sighted(a.view.Snapshot, a.outcome.Found, a.plan, len(r.Gaps) > 0),
+		Sightings:  a.rules.Sighted(a.view.Snapshot, a.outcome, a.plan, len(r.Gaps) > 0),
 	}
 	encoded, err := next.Encode()
 	if err != nil {

@@ -63,6 +63,9 @@ func Explain(ctx context.Context, source Source, target Target, cascade string, 
 		view.SeesAll(true)
 		for _, r := range resources {
 			view.Listed(r.GroupKind, target.Namespace)
+			if o := r.Get(target.Namespace, target.Name); o != nil {
+				a.outcome.Life().Alive(o)
+			}
 		}
 	}
 	if err := a.read(ctx); err != nil {
@@ -121,7 +124,7 @@ func (a *audit) find(resources []*graph.Resource, target Target) (*graph.Object,
 func (a *audit) explanation(o *graph.Object, cascades []forecast.Cascade) *report.Explanation {
 	s := a.view.Snapshot
 	e := &report.Explanation{
-		SchemaVersion: report.SchemaVersion, Object: o.Ref(), Gaps: a.gaps(),
+		SchemaVersion: report.SchemaVersion, Object: o.Ref(), Liveness: a.outcome.Life().Explain(o), Gaps: a.gaps(),
 		Owners: s.Chain(o, math.MaxInt), Dependents: s.Descendants(o), Forecast: forecast.Of(s, o, cascades[0]),
 	}
 	for _, user := range s.Users(o) {

@@ -61,7 +61,7 @@ func begin(ctx context.Context, source Source, options *Options) (*audit, error)
 	a.checks, _ = check.Select(options.Checks) // Validated above.
 	a.settings = &check.Settings{
 		Namespaces: slices.Compact(slices.Sorted(slices.Values(options.Namespaces))), Memory: remembered,
-		MinAge: options.MinAge, StuckAfter: options.StuckAfter, LockStaleAfter: options.LockStaleAfter,
+		MinAge: options.MinAge, StuckAfter: options.StuckAfter, LockStaleAfter: options.LockStaleAfter, Allowed: a.allowedToStay,
 	}
 	a.view = snapshot.View()
 	if a.policy, err = policy.NewMatcher(options.Policy, check.Names(), snapshot.Now); err != nil {
@@ -132,6 +132,12 @@ func (a *audit) ask(checks []*check.Check) {
 	a.outcome = check.Run(a.view, checks, a.settings)
 	a.question(a.view)
 	if a.options.Prune != nil {
-		a.plan = a.rules.Plan(a.view, a.outcome.Found, a.omittedFindings())
+		a.plan = a.rules.Plan(a.view, a.outcome, a.omittedFindings())
 	}
+}
+
+// allowedToStay reports whether someone has said that the object is wanted, although nothing seems to use it.
+func (a *audit) allowedToStay(o *graph.Object) bool {
+	return o.Annotations.Has(graph.AllowAnnotation) ||
+		a.policy.Covers(prune.Subject(&check.Found{Finding: report.Finding{Check: check.Unused}, Subject: o}))
 }

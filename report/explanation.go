@@ -4,6 +4,7 @@ package report
 type Explanation struct {
 	SchemaVersion int       `json:"schemaVersion"`
 	Object        Object    `json:"object"`
+	Liveness      Liveness  `json:"liveness"`
 	Owners        []Node    `json:"owners"`
 	Dependents    []Node    `json:"dependents"`
 	Users         []Node    `json:"users"`
@@ -14,6 +15,15 @@ type Explanation struct {
 	Alternatives []Forecast `json:"alternatives,omitempty"`
 	// Gaps may hide owners, dependents and users.
 	Gaps []Gap `json:"gaps"`
+}
+
+// Liveness says whether anything alive needs an object.
+type Liveness struct {
+	// State is "alive", "dead" or "unknown".
+	State  string `json:"state"`
+	Reason string `json:"reason"`
+	// Path leads from the object to something that is alive by itself. Each node's reason says what it is to the one before.
+	Path []Node `json:"path,omitempty"`
 }
 
 // Forecast is the outcome of `kubectl delete` under one cascade.

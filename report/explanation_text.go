@@ -2,6 +2,7 @@ package report
 
 import (
 	"io"
+	"strings"
 
 	"auditor/internal/words"
 	"auditor/report/internal/printer"
@@ -24,6 +25,7 @@ func writeExplanationText(w io.Writer, e *Explanation, options Options) error {
 	if len(e.Gaps) > 0 {
 		none = "none seen, but the gaps may hide some"
 	}
+	v.liveness(&e.Liveness)
 	v.tree("Owners", e.Owners, none)
 	v.tree("Dependents", e.Dependents, none)
 	v.tree("Users", e.Users, none)
@@ -51,6 +53,19 @@ var stateStyles = map[string]printer.Style{
 
 func (v textView) tree(title string, nodes []Node, none string) {
 	v.countedHeading(title, len(nodes), none)
+	v.branches(nodes)
+}
+
+func (v textView) liveness(l *Liveness) {
+	if l.State == "" {
+		return
+	}
+	v.Line()
+	v.Text(printer.Bold.Of(strings.ToUpper(l.State[:1])+l.State[1:]+": "), printer.Plain.Of(l.Reason))
+	v.branches(l.Path)
+}
+
+func (v textView) branches(nodes []Node) {
 	depths := make([]int, len(nodes))
 	for i := range nodes {
 		depths[i] = nodes[i].Depth

@@ -7,6 +7,7 @@ import (
 	"auditor/audit/internal/deployer"
 	"auditor/audit/internal/graph"
 	"auditor/audit/internal/known"
+	"auditor/audit/internal/reach"
 	"auditor/report"
 )
 
@@ -34,8 +35,9 @@ var abandoned = &Check{
 		{"certificate-gone", "It is a cert-manager Secret that no Certificate renews and nothing uses."},
 		{"statefulset-gone", "It is a StatefulSet's claim that no set would use and nothing mounts."},
 	},
-	Bodies: graph.Referrers,
+	Bodies: reach.Bodies,
 	Run: func(p *Pass) {
+		p.noticePlatform()
 		for _, notice := range p.deployers.Notices() {
 			p.Notice(notice)
 		}
@@ -52,6 +54,9 @@ var abandoned = &Check{
 			}
 			switch verdict.State {
 			case deployer.Abandoned:
+				if verdict.OnlyIfUnused && !p.Holds(o, p.life().Needed(o), graph.No) {
+					continue
+				}
 				if verdict.Record == nil || !p.keptForRollback(o) {
 					p.Report(o, p.left(o, verdict))
 				}
@@ -81,34 +86,17 @@ func (p *Pass) keptForRollback(o *graph.Object) bool {
 
 // hookVerdict judges a Helm hook. It names no release, and Helm does not remove it on uninstall.
 func (p *Pass) hookVerdict(o *graph.Object) deployer.Verdict {
-	listed := p.deployers.InRelease(o)
-	// A hook's Job, account and role use one another, and are left behind together.
-	used := slices.ContainsFunc(p.Users(o), func(user graph.User) bool { return !p.spentHook(user.Object) })
-	switch {
-	case listed == graph.Yes || runs(o) || used || o.Is(graph.CRD, graph.Namespace) || known.ReadByName.Match(o) != nil:
+	switch listed := p.deployers.InRelease(o); {
+	case listed == graph.Yes || o.Is(graph.CRD, graph.Namespace):
 		return deployer.Verdict{State: deployer.Wanted}
-	case !p.SeesUsers(o) || listed == graph.Unknown || !p.Body(o):
+	case listed == graph.Unknown:
 		return deployer.Verdict{State: deployer.Unknown}
 	}
 	return deployer.Verdict{
-		State: deployer.Abandoned, Reason: "helm-hook",
+		State: deployer.Abandoned, OnlyIfUnused: true, Reason: "helm-hook",
 		Message:  "It is a Helm hook that no live release lists.",
 		Evidence: "Helm leaves hooks behind when it uninstalls or drops them. A hook names no release, and nothing uses this one.",
 	}
-}
-
-// spentHook reports whether the object is a Helm hook, or a hook's Pod, that neither runs nor belongs to a live release.
-func (p *Pass) spentHook(o *graph.Object) bool {
-	if ref, controlled := o.Controller(); controlled && p.ByUID(ref.UID) != nil {
-		o = p.ByUID(ref.UID)
-	}
-	return o.Annotations.Has(graph.HelmHook) && !runs(o) && p.deployers.InRelease(o) != graph.Yes
-}
-
-// runs reports whether the object is a Pod or a workload that has not finished.
-func runs(o *graph.Object) bool {
-	workload, pod := graph.DetailOf[graph.Workload](o), graph.DetailOf[graph.PodDetail](o)
-	return workload != nil && workload.Finished.IsZero() || pod != nil && !pod.Finished()
 }
 
 func (p *Pass) left(o *graph.Object, verdict deployer.Verdict) report.Finding {

@@ -8,35 +8,68 @@ import (
 
 	"auditor/audit/internal/graph"
 	"auditor/audit/internal/known"
+	"auditor/audit/internal/reach"
 	"auditor/report"
 )
 
 var brokenReference = &Check{
 	Name: "broken-reference",
-	Doc:  "An object needs another that does not exist.",
-	Spares: "Optional references, image pull Secrets, platform defaults, finished Jobs and Pods, and the Pods and " +
-		"ReplicaSets of a workload, which is reported in their place.",
-	Reasons: []Reason{{"missing", "A workload, claim, Ingress, binding, autoscaler, webhook, APIService or VolumeAttachment names something that is not there."}},
-	Bodies:  graph.Referrers,
+	Doc:  "An object needs another that does not exist, or a Service that has nothing behind it.",
+	Spares: "Optional references, image pull Secrets, platform defaults, finished Jobs and Pods; the missing subject of a binding " +
+		"that has others, or that a live deployer lists; and the Pods and ReplicaSets of a workload, which is reported in their place.",
+	Reasons: []Reason{
+		{"missing", "A workload, claim, Ingress, binding, autoscaler, webhook, APIService, CRD or VolumeAttachment names something that is not there."},
+		{"no-backend", "The Service of a webhook, a conversion webhook or an APIService has no Pod, endpoint or template behind it. " +
+			"It is an error if requests then fail."},
+	},
+	Bodies: reach.Bodies,
 	Run: func(p *Pass) {
+		p.noticePlatform()
 		for o := range p.Subjects(graph.Referrers...) {
-			if madeByWorkload(o) || !p.Knows(o, p.Body(o)) || spent(o) {
+			if o.MadeByWorkload() || !p.Knows(o, p.Body(o)) || spent(o) {
 				continue
 			}
-			var missing []graph.Use
-			for _, use := range o.Body.Uses {
-				repeated := slices.ContainsFunc(missing, func(m graph.Use) bool {
-					return m.Kind == use.Kind && m.Namespace == use.Namespace && m.Name == use.Name
-				})
-				if use.Required && !repeated && p.Get(use.Kind, use.Namespace, use.Name) == nil && p.lacks(o, use) {
-					missing = append(missing, use)
-				}
-			}
-			if len(missing) > 0 {
+			if missing := p.missingTargets(o); len(missing) > 0 {
 				p.Report(o, p.broken(o, missing))
+			} else if empty := p.emptyServices(o); len(empty) > 0 {
+				p.Report(o, unbacked(o, empty))
 			}
 		}
 	},
+}
+
+func (p *Pass) missingTargets(o *graph.Object) []graph.Use {
+	var missing []graph.Use
+	for _, use := range o.Body.Uses {
+		if !use.Required || p.Get(use.Kind, use.Namespace, use.Name) != nil {
+			continue
+		}
+		repeated := slices.ContainsFunc(missing, func(m graph.Use) bool {
+			return m.Kind == use.Kind && m.Namespace == use.Namespace && m.Name == use.Name
+		})
+		if !repeated && (use.Kind != graph.ServiceAccount || p.grantsToNobody(o)) && p.lacks(o, use) {
+			missing = append(missing, use)
+		}
+	}
+	return missing
+}
+
+// grantsToNobody is false for a binding that has, or may have, a subject that exists. Add-ons name their optional parts
+// in one binding with the others, or ship a binding for an account that their users are to make.
+func (p *Pass) grantsToNobody(o *graph.Object) bool {
+	binding := graph.DetailOf[graph.Binding](o)
+	if binding == nil {
+		return true
+	}
+	accounts := slices.DeleteFunc(slices.Clone(o.Body.Uses), func(use graph.Use) bool { return use.Kind != graph.ServiceAccount })
+	if binding.Outsiders || slices.ContainsFunc(accounts, func(use graph.Use) bool { return p.Get(use.Kind, use.Namespace, use.Name) != nil }) {
+		return false
+	}
+	nobody := p.Holds(o, p.deployers.Lists(o), graph.No)
+	for _, use := range accounts {
+		nobody = p.Holds(o, p.Exists(use.Kind, use.Namespace, use.Name, o), graph.No) && nobody
+	}
+	return nobody
 }
 
 // spent reports whether the object will start no more Pods.
@@ -45,7 +78,7 @@ func spent(o *graph.Object) bool {
 		workload := graph.DetailOf[graph.Workload](o)
 		return workload == nil || workload.Paused && !standsAlone(o) // A rollback revision.
 	}
-	return o.Is(graph.PodTemplate) || o.Is(graph.Job, graph.Pod) && !runs(o)
+	return o.Is(graph.PodTemplate) || o.Is(graph.Job, graph.Pod) && !o.Runs()
 }
 
 // lacks reports whether something that was not found is really needed, and really missing.
@@ -91,9 +124,6 @@ var consequences = map[schema.GroupKind]consequence{
 	graph.Pod:                {report.Error, "its containers cannot start, or start again"},
 	graph.Claim:              {report.Error, "it cannot be bound"},
 	graph.Ingress:            {report.Error, "its requests fail"},
-	graph.APIService:         {report.Error, "its API is down, which stops every namespace from being deleted"},
-	graph.MutatingWebhooks:   {report.Error, "the requests that it intercepts fail, or go unchecked"},
-	graph.ValidatingWebhooks: {report.Error, "the requests that it intercepts fail, or go unchecked"},
 	graph.Autoscaler:         {report.Warning, "it scales nothing"},
 	graph.VolumeAttachment:   {report.Warning, "it may keep a disk from being attached elsewhere"},
 	graph.RoleBinding:        {report.Warning, "the grant passes to whatever is next created under that name"},
@@ -110,6 +140,16 @@ func (p *Pass) broken(o *graph.Object, missing []graph.Use) report.Finding {
 	}
 	if o.Is(graph.Ingress) && !slices.ContainsFunc(missing, func(use graph.Use) bool { return use.Kind != graph.Secret }) {
 		outcome = consequence{report.Warning, "its hosts get the wrong certificate, or none"}
+	}
+	if o.Is(graph.Hooks...) {
+		var services []graph.Key
+		for _, use := range missing {
+			services = append(services, serviceKey(use.Namespace, use.Name))
+		}
+		for _, service := range p.emptyServices(o) {
+			services = append(services, serviceKey(service.Namespace, service.Name))
+		}
+		outcome = hookConsequence(o, services)
 	}
 	finding := report.Finding{
 		Reason: "missing", Severity: outcome.severity, Collector: notItsConcern,

@@ -24,8 +24,8 @@ var All = []*Check{
 	unprunable,
 	stuckDeletion,
 	selectorOverlap,
-	unused,
 	brokenReference,
+	unused,
 }
 
 // Check finds one kind of fault.

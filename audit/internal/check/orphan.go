@@ -77,7 +77,6 @@ var orphan = &Check{
 }
 
 // restored reports whether Velero made the object, which drops every owner reference.
-func restored(o *graph.Object) bool { return o.Labels.Has("velero.io/restore-name") }
 
 // stem is a name without the suffix that a controller gave it.
 func stem(name string) string { return name[:max(0, strings.LastIndexByte(name, '-'))] }
@@ -92,9 +91,9 @@ func (p *Pass) hasMaker(o *graph.Object, t *trace) graph.Answer {
 		return p.Exists(graph.Service, o.Namespace, o.Name, o)
 	case t.kind == graph.EndpointSlice:
 		return p.Exists(graph.Service, o.Namespace, o.Labels.Get("kubernetes.io/service-name"), o)
-	case restored(o) && t.maker == graph.CronJob: // The restore took the reference; the name is "<cronjob>-<minute>".
+	case o.Restored() && t.maker == graph.CronJob: // The restore took the reference; the name is "<cronjob>-<minute>".
 		return p.Exists(graph.CronJob, o.Namespace, stem(o.Name), o)
-	case restored(o) && t.maker == graph.Job:
+	case o.Restored() && t.maker == graph.Job:
 		return p.Exists(graph.Job, o.Namespace, cmp.Or(o.Labels.Get("batch.kubernetes.io/job-name"), o.Labels.Get("job-name")), o)
 	case t.maker == graph.CronJob: // A CronJob never adopts.
 		return graph.No

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -14,6 +15,7 @@ import (
 	"auditor/audit/internal/graph"
 	"auditor/audit/internal/known"
 	"auditor/audit/internal/memory"
+	"auditor/audit/internal/reach"
 	"auditor/report"
 )
 
@@ -31,6 +33,8 @@ type Settings struct {
 	StuckAfter     time.Duration
 	LockStaleAfter time.Duration
 	Memory         memory.Memory
+	// Allowed reports whether a user has said that the object is wanted.
+	Allowed func(*graph.Object) bool
 }
 
 // InScope reports whether objects at home in the namespace ("" for cluster-scoped ones) are judged.
@@ -50,6 +54,9 @@ type Outcome struct {
 	Notices []report.Notice
 	// Young holds the objects that would be findings but for their age.
 	Young map[*graph.Object]bool
+
+	// Life traces what is alive when it is first called.
+	Life func() *reach.Trace
 
 	undecided map[verdictKey]bool
 	// explained holds the objects that some finding accounts for (true), or might have (false).
@@ -80,11 +87,16 @@ type Pass struct {
 func Run(view *graph.View, checks []*Check, settings *Settings) *Outcome {
 	outcome := &Outcome{Young: map[*graph.Object]bool{}, undecided: map[verdictKey]bool{}, explained: map[*graph.Object]bool{}}
 	pass := &Pass{View: view, Settings: settings, deployers: deployer.NewJudge(view), checks: checks, outcome: outcome}
+	outcome.Life = sync.OnceValue(func() *reach.Trace {
+		return reach.New(view, pass.deployers, reach.Options{LockStaleAfter: settings.LockStaleAfter, Allowed: settings.Allowed})
+	})
 	for _, pass.check = range checks {
 		pass.check.Run(pass)
 	}
 	return outcome
 }
+
+func (p *Pass) life() *reach.Trace { return p.outcome.Life() }
 
 // Subjects yields the objects to judge, of the given kinds or else of all. One that is being deleted is
 // stuck-deletion's alone.
@@ -192,14 +204,8 @@ func (p *Pass) users(o *graph.Object) []graph.User {
 	// A workload speaks for what it made, unless only a rollback revision or an injected sidecar has the reference.
 	return slices.DeleteFunc(users, func(user graph.User) bool {
 		ref, _ := user.Controller()
-		return madeByWorkload(user.Object) && refers[ref.UID]
+		return user.MadeByWorkload() && refers[ref.UID]
 	})
-}
-
-// madeByWorkload reports whether a built-in workload controls the object, and so speaks for it.
-func madeByWorkload(o *graph.Object) bool {
-	ref, controlled := o.Controller()
-	return controlled && slices.Contains(graph.Workloads, ref.GroupKind())
 }
 
 // findingID leaves out the UID and the API version, so that it survives a redeployment and an upgrade.

@@ -178,7 +178,7 @@ func (n *overlaps) evictable() []*graph.Object {
 // topWorkload returns the workload that a Pod comes from, or the object itself.
 func (n *overlaps) topWorkload(o *graph.Object) *graph.Object {
 	for range 2 { // Through a ReplicaSet or a Job.
-		if ref, _ := o.Controller(); madeByWorkload(o) && n.ByUID(ref.UID) != nil {
+		if ref, _ := o.Controller(); o.MadeByWorkload() && n.ByUID(ref.UID) != nil {
 			o = n.ByUID(ref.UID)
 		}
 	}

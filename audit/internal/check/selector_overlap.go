@@ -49,7 +49,7 @@ func standsAlone(o *graph.Object) bool {
 	case o.Is(graph.ReplicaSet, graph.ReplicationController):
 		return !controlled && !o.Labels.Has("pod-template-hash")
 	case o.Is(graph.Job):
-		return !madeByWorkload(o)
+		return !o.MadeByWorkload()
 	}
 	return true
 }

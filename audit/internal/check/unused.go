@@ -2,15 +2,12 @@ package check
 
 import (
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
-
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"auditor/audit/internal/deployer"
 	"auditor/audit/internal/graph"
 	"auditor/audit/internal/known"
+	"auditor/audit/internal/reach"
 	"auditor/report"
 )
 
@@ -19,67 +16,76 @@ const Unused = "unused"
 
 var unused = &Check{
 	Name: Unused,
-	Doc:  "Nothing uses an object. This is never more than `info`: a user outside the cluster cannot be seen.",
-	Spares: "Anything with an owner, a dependent, a keep mark or a live deployer; anything that a template, a rollback revision, " +
-		"an argument, an annotation, a role or a custom resource names; platform defaults; objects that are read by name " +
-		"or label; and a NetworkPolicy that selects every Pod.",
+	Doc:  "Nothing alive uses an object. This is never more than `info`: a user outside the cluster cannot be seen.",
+	Spares: "Anything that can be traced from a workload, a live deployer, a keep mark, the platform or a custom resource; what came " +
+		"with a live workload; what a claim, a volume or an allowed object names; ConfigMaps and Secrets in kube-system; and " +
+		"objects with an owner, which is reported in their place.",
 	Reasons: []Reason{
-		{"unreferenced", "Nothing names this ConfigMap, Secret, claim, ServiceAccount, role, StorageClass or PriorityClass."},
+		{"unreferenced", "Nothing names this ConfigMap, Secret, claim, ServiceAccount, role or class."},
+		{"named-by-leftovers", "Only objects that are themselves dead name it."},
+		{"operator-gone", "It is an account, role, binding, Service, CRD or custom resource of an operator that was removed."},
 		{"unclaimed", "No claim is bound to this volume."},
 		{"selects-nothing", "This Service, disruption budget or NetworkPolicy matches no Pod and no template."},
-		{"no-subjects", "This binding grants its role to nobody."},
-		{"no-backends", "This Ingress routes to nothing."},
-		{"no-instances", "This CustomResourceDefinition has no objects."},
+		{"no-subjects", "This binding grants its role to nobody, or only to accounts that are dead."},
+		{"no-backends", "This Ingress routes to nothing, or only to Services that are dead."},
+		{"no-instances", "This CustomResourceDefinition has no objects, and nothing alive has rights in its API group."},
 		{"finished", "This Job or Pod has finished, and nothing will remove it."},
 	},
-	Bodies: slices.Concat(graph.Referrers, []schema.GroupKind{graph.DisruptionBudget, graph.NetworkPolicy, graph.PriorityClass}),
+	Bodies: reach.Bodies,
 	Run: func(p *Pass) {
-		kinds := slices.SortedFunc(maps.Keys(idleness), func(a, b schema.GroupKind) int { return strings.Compare(a.Kind, b.Kind) })
-		for o := range p.Subjects(kinds...) {
-			if len(o.Owners) > 0 || p.Referred(o) || wantedAsIs(o) {
+		p.noticePlatform()
+		for o := range p.Subjects() {
+			// A webhook, an APIService or an autoscaler is dead only if its reference is broken, which is the graver finding.
+			if len(o.Owners) > 0 || o.Is(graph.MutatingWebhooks, graph.ValidatingWebhooks, graph.APIService, graph.Autoscaler) {
 				continue
 			}
 			if explained, judged := p.outcome.explained[o]; judged {
 				p.Knows(o, explained)
-			} else if p.deployers.Lists(o) == graph.Yes {
-				continue // Asked first, as looking for users means reading the whole cluster.
-			} else if why, idle := idleness[o.Resource.GroupKind](p, o); idle && p.unwanted(o) {
-				p.Report(o, p.idle(o, why))
+			} else if p.Holds(o, p.life().Alive(o), graph.No) && p.deployers.Verdict(o).State != deployer.Abandoned {
+				p.Report(o, p.unusedFinding(o))
 			}
 		}
 	},
 }
 
-func wantedAsIs(o *graph.Object) bool {
-	return keptOnPurpose(o) || known.Own(o) || o.Annotations.Has(graph.LeaderAnnotation) || springLock(o) ||
-		known.ReadByName.Match(o) != nil || known.Copies.Match(o) != nil || known.Managed.Match(o) != nil
-}
-
-// unwanted reports whether no deployer and no user wants the object.
-func (p *Pass) unwanted(o *graph.Object) bool {
-	if p.Used(o) {
-		return false
+func (p *Pass) unusedFinding(o *graph.Object) report.Finding {
+	finding := p.whyDead(o)
+	finding.Severity, finding.Collector = report.Info, neverCollected
+	var users []*graph.Object
+	for _, user := range p.users(o) {
+		users = append(users, user.Object)
 	}
-	switch p.deployers.Verdict(o).State {
-	case deployer.Unmarked:
-		if restored(o) && p.deployers.NamedForCustomResource(o) { // That was probably its owner.
-			return false
+	if len(users) > 0 {
+		finding.Evidence = append(finding.Evidence, fmt.Sprintf("It is named by %s, which nothing alive uses either.", sample(users)))
+		finding.Related = append(finding.Related, refs(users...)...)
+		if finding.Reason == unreferenced.Reason {
+			finding.Reason, finding.Message, finding.Evidence = "named-by-leftovers", "Only leftovers use it.", finding.Evidence[1:]
 		}
-		return p.Holds(o, p.deployers.InRelease(o), graph.No) && p.Holds(o, p.Idle(o), graph.Yes)
-	case deployer.Unknown:
-		p.Unsure(o)
-	default:
 	}
-	return false
+	if storage := graph.DetailOf[graph.Storage](o); storage != nil && storage.Size != "" {
+		finding.Message += " It holds " + storage.Size + "."
+	}
+	if by := p.life().Mentioner(o); by != nil {
+		finding.Evidence = append(finding.Evidence, fmt.Sprintf("Its name appears in %s, which may be chance.", by))
+	}
+	finding.Related = slices.DeleteFunc(finding.Related, func(related report.Object) bool { return related == o.Ref() })
+	finding.Remedy = p.removal(o, len(users) > 0,
+		fmt.Sprintf("If something outside the cluster uses it, say so in an %s annotation.", graph.AllowAnnotation))
+	return finding
 }
 
-func (p *Pass) idle(o *graph.Object, why idle) report.Finding {
-	if storage := graph.DetailOf[graph.Storage](o); storage != nil && storage.Size != "" {
-		why.message += " It holds " + storage.Size + "."
+// noticePlatform names the namespaces in which nothing is called unused or abandoned, or has its references checked.
+func (p *Pass) noticePlatform() {
+	var names []string
+	for namespace := range p.Subjects(graph.Namespace) {
+		if known.Platform.Match(&graph.Object{Resource: &graph.Resource{}, Namespace: namespace.Name, Traits: &graph.Traits{}}) != nil {
+			names = append(names, namespace.Name)
+		}
 	}
-	return report.Finding{
-		Reason: why.reason, Severity: report.Info, Message: why.message, Collector: neverCollected,
-		Evidence: []string{why.evidence},
-		Remedy:   p.removal(o, false, fmt.Sprintf("If something outside the cluster uses it, say so in an %s annotation.", graph.AllowAnnotation)),
+	if len(names) > 0 {
+		p.Notice(report.Notice{
+			Code:    "platform-namespaces",
+			Message: "These namespaces are the platform's, so their objects were not checked for use, deployers or references: " + joinWords(names) + ".",
+		})
 	}
 }

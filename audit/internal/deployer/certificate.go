@@ -29,7 +29,7 @@ func (j *Judge) certificate(o *graph.Object) Verdict {
 		return Verdict{State: Unknown}
 	}
 	return Verdict{
-		State: Abandoned, onlyIfIdle: true, Reason: "certificate-gone",
+		State: Abandoned, OnlyIfUnused: true, Reason: "certificate-gone",
 		Message:  fmt.Sprintf("It was issued for %s, but no Certificate renews it now.", named(o, "Certificate", name)),
 		Evidence: "No Certificate in its namespace has it as spec.secretName, and nothing uses it.",
 	}

@@ -38,8 +38,8 @@ type Verdict struct {
 	// Record is the deployer's own object, if it has one here.
 	Record *graph.Object
 	Notice report.Notice
-	// onlyIfIdle is set where the marks are too weak to call an object [Abandoned] that something uses.
-	onlyIfIdle bool
+	// OnlyIfUnused is set where the marks are too weak to call an object [Abandoned] that something alive uses.
+	OnlyIfUnused bool
 }
 
 // Judge answers for one round of questions, and reads each deployer's records once.
@@ -62,18 +62,7 @@ func NewJudge(view *graph.View) *Judge { return &Judge{view: view} }
 
 // Verdict weighs the object's marks, and asks every other deployer before it calls the object [Abandoned].
 func (j *Judge) Verdict(o *graph.Object) Verdict {
-	verdict := j.askOthers(o, j.byMarks(o))
-	if verdict.State != Abandoned || !verdict.onlyIfIdle {
-		return verdict
-	}
-	switch j.view.Idle(o) {
-	case graph.Yes:
-		return verdict
-	case graph.No:
-		return Verdict{}
-	default:
-		return Verdict{State: Unknown}
-	}
+	return j.askOthers(o, j.byMarks(o))
 }
 
 // askOthers lets any deployer that lists the object overrule the verdict of those that marked it.

@@ -10,6 +10,8 @@ import (
 type Body struct {
 	Uses   []Use
 	Detail Detail
+	// StatusWritten is when a custom resource's status last changed, in Unix seconds, or 0 if managedFields does not say.
+	StatusWritten int64
 }
 
 // Use is a field that names another object.
@@ -85,6 +87,8 @@ type Selecting struct {
 	// NamedPorts is set if any target port is a name.
 	NamedPorts   bool
 	LoadBalancer bool
+	// External is set on an ExternalName Service.
+	External bool
 }
 
 // Lock is a leader-election record, from a Lease or from an annotation.
@@ -104,10 +108,10 @@ func (l *Lock) StaleAt(now time.Time, grace time.Duration) bool {
 	return l.Timed() && now.Sub(l.Renewed.Add(l.Duration)) > grace
 }
 
-// Content is the detail of a ConfigMap, a Secret or an Endpoints object.
+// Content is the detail of a ConfigMap, a Secret, an Endpoints object or an EndpointSlice.
 type Content struct {
 	isDetail
-	// Entries counts data keys, or subsets.
+	// Entries counts data keys, subsets or endpoints.
 	Entries int
 	// Type is a Secret's type.
 	Type string
@@ -127,22 +131,19 @@ type Storage struct {
 	Class string
 	// Volume is the volume that a claim is bound to.
 	Volume string
+	// Selector picks the volumes that a claim would take. It may be nil.
+	Selector Selector
 	// Claim is the claim that a volume is reserved for, and Reclaim is its reclaim policy.
 	Claim    Key
 	ClaimUID string
 	Reclaim  string
 }
 
-// Binding is the detail of a role binding.
-type Binding struct {
+// Route is the detail of an Ingress.
+type Route struct {
 	isDetail
-	Subjects int
-}
-
-// Aggregation is the detail of a ClusterRole.
-type Aggregation struct {
-	isDetail
-	Selectors []Selector
+	// Acts is set if its controller has something to do for it that needs no Service.
+	Acts bool
 }
 
 // Class is the detail of a PriorityClass.
@@ -156,6 +157,8 @@ type Health struct {
 	isDetail
 	// Problems holds the conditions that say something is wrong.
 	Problems []Problem
+	// Available is set on an APIService that says it is.
+	Available bool
 	// Finalizers holds a Namespace's spec.finalizers, other than Kubernetes' own.
 	Finalizers []string
 }

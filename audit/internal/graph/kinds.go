@@ -36,21 +36,32 @@ var (
 	Lease            = schema.GroupKind{Group: "coordination.k8s.io", Kind: "Lease"}
 	EndpointSlice    = schema.GroupKind{Group: "discovery.k8s.io", Kind: "EndpointSlice"}
 	Ingress          = schema.GroupKind{Group: "networking.k8s.io", Kind: "Ingress"}
+	IngressClass     = schema.GroupKind{Group: "networking.k8s.io", Kind: "IngressClass"}
 	NetworkPolicy    = schema.GroupKind{Group: "networking.k8s.io", Kind: "NetworkPolicy"}
 	PriorityClass    = schema.GroupKind{Group: "scheduling.k8s.io", Kind: "PriorityClass"}
 	RuntimeClass     = schema.GroupKind{Group: "node.k8s.io", Kind: "RuntimeClass"}
 	StorageClass     = schema.GroupKind{Group: "storage.k8s.io", Kind: "StorageClass"}
 	VolumeAttachment = schema.GroupKind{Group: "storage.k8s.io", Kind: "VolumeAttachment"}
 
+	CSIDriver             = schema.GroupKind{Group: "storage.k8s.io", Kind: "CSIDriver"}
+	AttributesClass       = schema.GroupKind{Group: "storage.k8s.io", Kind: "VolumeAttributesClass"}
+	ResourceClaim         = schema.GroupKind{Group: "resource.k8s.io", Kind: "ResourceClaim"}
+	ResourceClaimTemplate = schema.GroupKind{Group: "resource.k8s.io", Kind: "ResourceClaimTemplate"}
+	TrustBundle           = schema.GroupKind{Group: "certificates.k8s.io", Kind: "ClusterTrustBundle"}
+
 	Role               = schema.GroupKind{Group: "rbac.authorization.k8s.io", Kind: "Role"}
 	RoleBinding        = schema.GroupKind{Group: "rbac.authorization.k8s.io", Kind: "RoleBinding"}
 	ClusterRole        = schema.GroupKind{Group: "rbac.authorization.k8s.io", Kind: "ClusterRole"}
 	ClusterRoleBinding = schema.GroupKind{Group: "rbac.authorization.k8s.io", Kind: "ClusterRoleBinding"}
 
-	MutatingWebhooks   = schema.GroupKind{Group: "admissionregistration.k8s.io", Kind: "MutatingWebhookConfiguration"}
-	ValidatingWebhooks = schema.GroupKind{Group: "admissionregistration.k8s.io", Kind: "ValidatingWebhookConfiguration"}
-	CRD                = schema.GroupKind{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition"}
-	APIService         = schema.GroupKind{Group: "apiregistration.k8s.io", Kind: "APIService"}
+	MutatingWebhooks        = schema.GroupKind{Group: "admissionregistration.k8s.io", Kind: "MutatingWebhookConfiguration"}
+	ValidatingWebhooks      = schema.GroupKind{Group: "admissionregistration.k8s.io", Kind: "ValidatingWebhookConfiguration"}
+	ValidatingPolicy        = schema.GroupKind{Group: "admissionregistration.k8s.io", Kind: "ValidatingAdmissionPolicy"}
+	ValidatingPolicyBinding = schema.GroupKind{Group: "admissionregistration.k8s.io", Kind: "ValidatingAdmissionPolicyBinding"}
+	MutatingPolicy          = schema.GroupKind{Group: "admissionregistration.k8s.io", Kind: "MutatingAdmissionPolicy"}
+	MutatingPolicyBinding   = schema.GroupKind{Group: "admissionregistration.k8s.io", Kind: "MutatingAdmissionPolicyBinding"}
+	CRD                     = schema.GroupKind{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition"}
+	APIService              = schema.GroupKind{Group: "apiregistration.k8s.io", Kind: "APIService"}
 
 	Application   = schema.GroupKind{Group: "argoproj.io", Kind: "Application"}
 	Kustomization = schema.GroupKind{Group: "kustomize.toolkit.fluxcd.io", Kind: "Kustomization"}
@@ -60,15 +71,18 @@ var (
 // Workloads are the built-in kinds that make Pods from a template.
 var Workloads = []schema.GroupKind{Deployment, StatefulSet, DaemonSet, ReplicaSet, ReplicationController, CronJob, Job}
 
+// PodMakers are the workloads and then Pods: all that has the labels of a Pod, now or later.
+var PodMakers = []schema.GroupKind{Deployment, StatefulSet, DaemonSet, CronJob, Job, ReplicaSet, ReplicationController, Pod}
+
 // Referrers are the kinds whose bodies are read field by field into a [Use] each.
 var Referrers = slices.Concat(Workloads, []schema.GroupKind{
 	Pod, PodTemplate, Service, ServiceAccount, Claim, Volume, Ingress, Autoscaler, StorageClass, VolumeAttachment,
-	Role, RoleBinding, ClusterRole, ClusterRoleBinding, MutatingWebhooks, ValidatingWebhooks, APIService,
+	Role, RoleBinding, ClusterRole, ClusterRoleBinding, MutatingWebhooks, ValidatingWebhooks, APIService, CRD,
 })
 
 // mute are the kinds whose bodies never keep another object in use.
 var mute = []schema.GroupKind{
-	ConfigMap, Secret, Endpoints, EndpointSlice, Lease, Namespace, Node, DisruptionBudget, NetworkPolicy, PriorityClass,
+	Secret, Endpoints, EndpointSlice, Lease, Namespace, Node, DisruptionBudget, NetworkPolicy, PriorityClass,
 	{Group: "certificates.k8s.io", Kind: "CertificateSigningRequest"},
 	{Group: "coordination.k8s.io", Kind: "LeaseCandidate"},
 	{Group: "networking.k8s.io", Kind: "IPAddress"},

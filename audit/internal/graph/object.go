@@ -151,3 +151,6 @@ func (p Pairs) Map() map[string]string {
 	}
 	return values
 }
+
+// Restored reports whether Velero made the object, which drops its owner references.
+func (o *Object) Restored() bool { return o.Labels.Has("velero.io/restore-name") }

@@ -36,6 +36,9 @@ func NewPodIndex(objects []*Object) *PodIndex {
 	return index
 }
 
+// Empty reports whether it holds no object.
+func (x *PodIndex) Empty() bool { return len(x.all) == 0 }
+
 // Matching yields the objects whose Pods the selector matches. A nil selector matches none.
 func (x *PodIndex) Matching(selector Selector) iter.Seq[*Object] {
 	return func(yield func(*Object) bool) {
@@ -91,7 +94,7 @@ func (x *PodIndex) candidates(selector Selector) [][]labelled {
 func (s *Snapshot) pods(namespace string) *PodIndex {
 	if s.derived.pods == nil || s.derived.podsNamespace != namespace {
 		var objects []*Object
-		for _, kind := range podMakers {
+		for _, kind := range PodMakers {
 			objects = append(objects, s.resources[kind].In(namespace)...)
 		}
 		// Siblings are neighbours, and one of them is enough to tell that a selector matches something.
@@ -107,10 +110,41 @@ func (v *View) Selects(selector Selector, referrer *Object) Answer {
 		return Yes
 	}
 	answer := No
-	for _, kind := range podMakers {
+	for _, kind := range PodMakers {
 		if current := v.Current(kind, referrer.Namespace, "", referrer); !current || kind != Pod && !v.Bodies(kind, referrer.Namespace) {
 			answer = Unknown
 		}
 	}
 	return answer
+}
+
+// Runs reports whether the object is a Pod or a workload, paused or not, that has not finished. Only their bodies tell
+// that of a Pod or a Job.
+func (o *Object) Runs() bool {
+	if o.Body == nil {
+		return o.Is(Deployment, StatefulSet, DaemonSet, CronJob, ReplicaSet, ReplicationController)
+	}
+	switch detail := o.Body.Detail.(type) {
+	case *PodDetail:
+		return !detail.Finished()
+	case *Workload:
+		return detail.Finished.IsZero() && o.Resource.GroupKind != PodTemplate
+	}
+	return false
+}
+
+// MadeByWorkload reports whether a built-in workload controls the object.
+func (o *Object) MadeByWorkload() bool {
+	ref, controlled := o.Controller()
+	return controlled && slices.Contains(Workloads, ref.GroupKind())
+}
+
+// Account returns the name of the ServiceAccount that a Pod or a workload asks to run as, or "".
+func (o *Object) Account() string {
+	for _, use := range o.Body.Uses {
+		if use.Kind == ServiceAccount {
+			return use.Name
+		}
+	}
+	return ""
 }

@@ -1,12 +1,10 @@
 package graph
 
 import (
-	"path"
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/runtime/schema"
-
+	"auditor/internal/glob"
 	"auditor/report"
 )
 
@@ -69,21 +67,13 @@ func (s *Snapshot) referrers(o *Object) []*Object {
 
 func strongestUse(user, o *Object) (strongest Use, found bool) {
 	for _, use := range user.Body.Uses {
-		if user != o && use.Kind == o.Resource.GroupKind && matches(use.Namespace, o.Namespace) && matches(use.Name, o.Name) {
+		if user != o && use.Kind == o.Resource.GroupKind && glob.Match(use.Namespace, o.Namespace) && glob.Match(use.Name, o.Name) {
 			if !found || use.Required && !strongest.Required {
 				strongest, found = use, true
 			}
 		}
 	}
 	return strongest, found
-}
-
-func matches(pattern, name string) bool {
-	if pattern == name {
-		return true
-	}
-	matched, _ := path.Match(pattern, name) // A malformed pattern matches nothing.
-	return matched
 }
 
 // Users returns the referrers of o, and then whatever mentions its name: in its namespace, in a cluster-scoped
@@ -102,14 +92,21 @@ func (s *Snapshot) Users(o *Object) []User {
 	return users
 }
 
-// Referred is a quicker len(Referrers(o)) > 0.
-func (s *Snapshot) Referred(o *Object) bool {
-	return len(s.useIndex().exact[useKey{o.Resource, o.Namespace, o.Name}]) > 0 || len(s.Referrers(o)) > 0
-}
-
-// Used is a quicker len(Users(o)) > 0.
-func (s *Snapshot) Used(o *Object) bool {
-	return s.Referred(o) || slices.ContainsFunc(s.mentioners(o), func(speaker *Object) bool { return speaker != o })
+// Targets returns the objects that a reference means.
+func (s *Snapshot) Targets(use Use) []*Object {
+	switch {
+	case strings.Contains(use.Name, "*") || use.Namespace != anywhere && strings.Contains(use.Namespace, "*"):
+		return slices.DeleteFunc(slices.Collect(s.Each(use.Kind)), func(o *Object) bool {
+			return !glob.Match(use.Namespace, o.Namespace) || !glob.Match(use.Name, o.Name) || !s.fills(use, o)
+		})
+	case use.Namespace == anywhere:
+		return s.Named(use.Kind, use.Name)
+	}
+	shelf := s.resources[use.Kind].In(use.Namespace)
+	if i, found := search(shelf, use.Name); found {
+		return shelf[i : i+1 : i+1]
+	}
+	return nil
 }
 
 func (s *Snapshot) useIndex() *useIndex {
@@ -183,42 +180,36 @@ func (s *Snapshot) indexMentions() map[mentionKey][]*Object {
 	return index
 }
 
-// Idle says whether nothing uses or depends on the object.
-func (v *View) Idle(o *Object) Answer {
-	switch {
-	case v.Used(o) || slices.ContainsFunc(v.Dependents(o), func(dependent *Object) bool { return !madeFor(o, dependent) }):
-		return No
-	case v.SeesUsers(o):
-		return Yes
-	}
-	return Unknown
-}
-
-// madeFor reports whether Kubernetes makes the dependent for any such owner, wanted or not.
-func madeFor(owner, dependent *Object) bool {
-	return owner.Is(Job) && dependent.Is(Pod) || owner.Is(Service) && dependent.Is(EndpointSlice)
-}
-
 // SeesUsers reports whether everything that could use the object has been read, and its likeliest users twice.
-func (v *View) SeesUsers(o *Object) bool {
-	sure := v.SeesAll(true)
+// The API groups for which empty holds need not be read.
+func (v *View) SeesUsers(o *Object, empty func(group string) bool) bool {
+	sure := v.seesAllBut(empty, true)
 	if o.Is(ServiceAccount) { // Token Secrets name it.
 		sure = v.Listed(Secret, o.Namespace) && sure
 	}
-	if o.Namespace == "" || v.seesAll[true] == No {
+	if o.Namespace == "" || v.seesAll[true] == No || v.hidesGroup(empty) {
 		return sure
 	}
-	for _, kind := range podMakers {
+	for _, kind := range PodMakers {
 		sure = v.Current(kind, o.Namespace, "", o) && sure
 	}
 	return sure
 }
 
-var podMakers = append([]schema.GroupKind{Pod}, Workloads...)
-
 // SeesAll reports whether every kind has been listed everywhere, and if asked, read in full wherever it could name
 // another object.
 func (v *View) SeesAll(bodies bool) bool {
+	return v.seesAllBut(func(string) bool { return false }, bodies)
+}
+
+func (v *View) hidesGroup(empty func(group string) bool) bool {
+	return slices.ContainsFunc(v.Undiscovered(), func(group string) bool { return !metricsGroup(group) && !empty(group) })
+}
+
+func (v *View) seesAllBut(empty func(group string) bool, bodies bool) bool {
+	if !v.Partial && v.hidesGroup(empty) {
+		return false
+	}
 	answer, asked := v.seesAll[bodies]
 	if !asked {
 		answer = v.surveyAll(bodies)
@@ -231,9 +222,6 @@ func (v *View) SeesAll(bodies bool) bool {
 func (v *View) surveyAll(bodies bool) Answer {
 	if v.Partial {
 		v.blind[report.Gap{Resource: "*", Cause: "whether anything uses an object is unknown, as the dump may have left its users out"}] = true
-		return No
-	}
-	if slices.ContainsFunc(v.Undiscovered(), func(group string) bool { return !metricsGroup(group) }) {
 		return No
 	}
 	tracked := slices.DeleteFunc(slices.Clone(v.Resources()), func(r *Resource) bool {

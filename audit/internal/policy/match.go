@@ -91,6 +91,11 @@ func (m *Matcher) Allow(subject Subject) (live, matched *AllowRule) {
 	return live, matched
 }
 
+// Covers reports whether any allow rule matches the subject, expired or not. It does not count as a use of the rule.
+func (m *Matcher) Covers(subject Subject) bool {
+	return slices.ContainsFunc(m.allow, func(f filter) bool { return f.matches(subject) })
+}
+
 // Prune returns the first prune rule that covers the subject, or nil.
 // ownerKindRemoved says that the finding rests on an owner whose kind is no longer served.
 func (m *Matcher) Prune(subject Subject, ownerKindRemoved bool) *PruneRule {

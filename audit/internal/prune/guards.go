@@ -9,6 +9,7 @@ import (
 	"auditor/audit/internal/graph"
 	"auditor/audit/internal/known"
 	"auditor/audit/internal/lock"
+	"auditor/audit/internal/reach"
 )
 
 // guardian holds what the guards look at. Each guard returns its reason to spare an object, or "".
@@ -16,12 +17,13 @@ type guardian struct {
 	*graph.View
 	rules     *Rules
 	deployers *deployer.Judge
+	life      func() *reach.Trace
 }
 
 // veto returns the first guard's reason. No rule overrides a guard.
 func (g *guardian) veto(c *candidate) string {
 	for _, guard := range []func(*candidate) string{
-		g.rules.allowed, g.restored, g.unread, g.irreplaceable, g.markedToKeep, g.owned, g.dependedOn, g.used, g.inEffect, g.deployed, g.lockInUse,
+		g.rules.allowed, g.restored, g.unread, g.irreplaceable, g.markedToKeep, g.owned, g.dependedOn, g.deployed, g.atWork, g.lockInUse,
 	} {
 		if reason := guard(c); reason != "" {
 			return reason
@@ -106,38 +108,18 @@ func (g *guardian) dependedOn(c *candidate) string {
 	return ""
 }
 
-func (g *guardian) used(c *candidate) string {
-	if users := g.Users(c.Object); len(users) > 0 {
-		return fmt.Sprintf("it is used by %s (%s)", users[0], users[0].Via)
+// atWork spares what tracing finds alive or cannot judge, and what something alive has the name of.
+func (g *guardian) atWork(c *candidate) string {
+	life := g.life()
+	switch life.Needed(c.Object) {
+	case graph.Yes:
+		return "it is in use: " + life.Why(c.Object)
+	case graph.Unknown:
+		return "something that could not be read may use it"
+	default:
 	}
-	return ""
-}
-
-// inEffect spares what does its work although nothing names it.
-func (g *guardian) inEffect(c *candidate) string {
-	if selecting := graph.DetailOf[graph.Selecting](c.Object); selecting != nil && selecting.Selector != nil {
-		if c.Is(graph.NetworkPolicy) && selecting.Selector.Empty() {
-			return "it applies to every Pod that its namespace will have"
-		}
-		if g.Selects(selecting.Selector, c.Object) != graph.No {
-			return "it selects Pods, or may"
-		}
-	}
-	if class := graph.DetailOf[graph.Class](c.Object); class != nil && class.Default {
-		return "it is the default class"
-	}
-	if c.Is(graph.ClusterRole) {
-		return g.aggregated(c)
-	}
-	return ""
-}
-
-func (g *guardian) aggregated(c *candidate) string {
-	for role := range g.Each(graph.ClusterRole) {
-		aggregation := graph.DetailOf[graph.Aggregation](role)
-		if aggregation != nil && slices.ContainsFunc(aggregation.Selectors, func(s graph.Selector) bool { return s.Matches(c.Labels) }) {
-			return fmt.Sprintf("it is aggregated into %s", role)
-		}
+	if by := life.Mentioner(c.Object); by != nil {
+		return fmt.Sprintf("it may be used by %s, which mentions its name", by)
 	}
 	return ""
 }

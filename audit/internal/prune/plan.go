@@ -106,10 +106,10 @@ func coveredByDefault(s *graph.Snapshot, finding *check.Found) bool {
 // Plan decides on each candidate. Like a check's outcome, it is final only if the view has no wants afterwards.
 // omitted holds the findings of the checks that the run leaves out: they make no candidate, but one that is allowed
 // still shields its object.
-func (r *Rules) Plan(view *graph.View, found, omitted []check.Found) *Plan {
+func (r *Rules) Plan(view *graph.View, outcome *check.Outcome, omitted []check.Found) *Plan {
 	plan := &Plan{vetoed: map[*graph.Object]bool{}}
-	candidates, unreported := r.candidates(view.Snapshot, found), bySubject(omitted)
-	g := &guardian{View: view, rules: r, deployers: deployer.NewJudge(view)}
+	candidates, unreported := r.candidates(view.Snapshot, outcome.Found), bySubject(omitted)
+	g := &guardian{View: view, rules: r, deployers: deployer.NewJudge(view), life: outcome.Life}
 	whole := readInFull(view)
 	for _, c := range candidates {
 		c.findings = append(c.findings, unreported[c.Object]...)
@@ -206,7 +206,7 @@ func (r *Rules) sighting(o *graph.Object, now time.Time) memory.Sighting {
 
 // Sighted returns since when each candidate has been seen unchanged, for the next run. The plan may be nil.
 // An object that is allowed, in use, or spared by a guard begins its wait afresh when that ends.
-func (r *Rules) Sighted(s *graph.Snapshot, found []check.Found, plan *Plan, gaps bool) map[string]memory.Sighting {
+func (r *Rules) Sighted(s *graph.Snapshot, outcome *check.Outcome, plan *Plan, gaps bool) map[string]memory.Sighting {
 	sightings := map[string]memory.Sighting{}
 	if gaps { // What a gap hides today is still unchanged tomorrow if its resourceVersion says so.
 		for uid, earlier := range r.Sightings {
@@ -215,8 +215,8 @@ func (r *Rules) Sighted(s *graph.Snapshot, found []check.Found, plan *Plan, gaps
 			}
 		}
 	}
-	for _, c := range r.candidates(s, found) {
-		if r.allowed(c) != "" || s.Referred(c.Object) || plan != nil && (plan.vetoed[c.Object] || s.Used(c.Object)) {
+	for _, c := range r.candidates(s, outcome.Found) {
+		if r.allowed(c) != "" || outcome.Life().SeenNeeded(c.Object) || plan != nil && plan.vetoed[c.Object] {
 			delete(sightings, c.UID)
 		} else {
 			sightings[c.UID] = r.sighting(c.Object, s.Now)

@@ -14,6 +14,7 @@
 --- {kind: RoleBinding, metadata: {name: no-role}, roleRef: {kind: Role, name: removed}, subjects: [{kind: User, name: someone}]}
 # want broken-reference missing
 --- {kind: ClusterRoleBinding, metadata: {name: no-account}, roleRef: {kind: ClusterRole, name: reader}, subjects: [{kind: ServiceAccount, namespace: removed, name: ci}]}
+# want unused named-by-leftovers
 --- {kind: ClusterRole, metadata: {name: reader}}
 # want broken-reference missing
 --- {kind: MutatingWebhookConfiguration, metadata: {name: injector}, webhooks: [{clientConfig: {service: {namespace: default, name: removed}}}]}

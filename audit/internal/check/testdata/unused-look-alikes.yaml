@@ -33,7 +33,7 @@ spec:
 --- {kind: PersistentVolumeClaim, metadata: {name: scratch}, spec: {volumeName: disk}}
 --- {kind: PersistentVolume, metadata: {name: disk, annotations: {volume.kubernetes.io/provisioner-deletion-secret-name: deleter}}, spec: {csi: {nodeStageSecretRef: {name: stage, namespace: default}}}}
 --- {kind: ValidatingWebhookConfiguration, metadata: {name: hook, annotations: {cert-manager.io/inject-ca-from-secret: default/hook-ca}}, webhooks: [{clientConfig: {service: {namespace: default, name: hook}}}]}
---- {kind: Service, metadata: {name: hook}, spec: {selector: {app: elsewhere}}}
+--- {kind: Service, metadata: {name: hook}, spec: {selector: {app: web}}}
 --- {kind: Secret, metadata: {name: token, annotations: {kubernetes.io/service-account.name: outside}}, type: kubernetes.io/service-account-token}
 --- {kind: Secret, metadata: {name: restored-route, labels: {velero.io/restore-name: r, route: route}}}
 --- {kind: PriorityClass, metadata: {name: batch}}

@@ -26,6 +26,7 @@
 --- {kind: PodDisruptionBudget, metadata: {name: idle}}
 # want unused selects-nothing
 --- {kind: NetworkPolicy, metadata: {name: idle}, spec: {podSelector: {matchLabels: {app: removed}}}}
+# want unused named-by-leftovers
 --- {kind: Role, metadata: {name: bound}}
 # want unused no-subjects
 --- {kind: RoleBinding, metadata: {name: idle}, roleRef: {kind: Role, name: bound}}

@@ -24,6 +24,9 @@
 - reason: The default class serves any claim that names none
   kinds: [StorageClass]
   annotations: [storageclass.kubernetes.io/is-default-class=true, storageclass.beta.kubernetes.io/is-default-class=true]
+- reason: The default class serves any Ingress that names none
+  kinds: [IngressClass]
+  annotations: [ingressclass.kubernetes.io/is-default-class=true]
 - reason: Kept in place by the platform's add-on manager
   labels: [addonmanager.kubernetes.io/mode, eks.amazonaws.com/component, kubernetes.azure.com/managedby, kubernetes.io/cluster-service=true]
 - reason: Kept in place by OpenShift's cluster version operator

@@ -116,3 +116,9 @@
 - reason: Aggregated into Kubernetes' default roles
   kinds: [ClusterRole]
   labels: ["rbac.authorization.k8s.io/aggregate-to-*=true"]
+- reason: Its controller answers by an annotation, with no backend
+  kinds: [Ingress]
+  annotations: ["*/permanent-redirect", "*/temporal-redirect", "*/redirect-to", "*/request-redirect", "*-snippet", "*-snippets", "alb.ingress.kubernetes.io/actions.*"]
+- reason: Volcano's controller makes the name from its release's
+  kinds: [ConfigMap]
+  names: ["*volcano*-controller-configmap"]

@@ -22,20 +22,60 @@ func serviceAccount(r *record, a *corev1.ServiceAccount) {
 	}
 }
 
-func role(r *record, role *rbacv1.Role) { r.rules(role.Rules, r.object.Namespace) }
+func role(r *record, role *rbacv1.Role) {
+	r.rules(role.Rules, r.object.Namespace)
+	r.rights(role.Rules, nil)
+}
 
 func clusterRole(r *record, role *rbacv1.ClusterRole) {
 	r.rules(role.Rules, "*")
-	if role.AggregationRule == nil {
-		return
-	}
-	detail := &graph.Aggregation{}
-	for i := range role.AggregationRule.ClusterRoleSelectors {
-		if selector := r.selector(&role.AggregationRule.ClusterRoleSelectors[i]); selector != nil {
-			detail.Selectors = append(detail.Selectors, selector)
+	var aggregates []graph.Selector
+	if rule := role.AggregationRule; rule != nil {
+		for i := range rule.ClusterRoleSelectors {
+			if selector := r.selector(&rule.ClusterRoleSelectors[i]); selector != nil {
+				aggregates = append(aggregates, selector)
+			}
 		}
 	}
-	r.detail = detail
+	r.rights(role.Rules, aggregates)
+}
+
+// rights notes what tells a role to be an operator's.
+func (r *record) rights(rules []rbacv1.PolicyRule, aggregates []graph.Selector) {
+	rights := graph.Rights{Aggregates: aggregates}
+	writes := map[graph.Grant]bool{}
+	for _, rule := range rules {
+		changes := slices.ContainsFunc(rule.Verbs, func(verb string) bool { return verb == "update" || verb == "patch" || verb == rbacv1.VerbAll })
+		rights.Locks = rights.Locks || changes && slices.Contains(rule.Resources, "leases")
+		if slices.Contains(rule.APIGroups, rbacv1.APIGroupAll) && slices.Contains(rule.Resources, rbacv1.ResourceAll) {
+			rights.ReadsAll, rights.WritesAll = true, rights.WritesAll || changes
+		}
+		for _, group := range rule.APIGroups {
+			if !customGroup(group) {
+				rights.Builtin = true
+				continue
+			}
+			for _, resource := range rule.Resources {
+				grant := graph.Grant{Group: r.shared.text(group), Resource: r.shared.text(resource)}
+				writes[grant] = writes[grant] || changes
+			}
+		}
+	}
+	for grant, changes := range writes {
+		grant.Writes = changes
+		rights.Grants = append(rights.Grants, grant)
+	}
+	slices.SortFunc(rights.Grants, func(a, b graph.Grant) int {
+		return cmp.Or(cmp.Compare(a.Group, b.Group), cmp.Compare(a.Resource, b.Resource))
+	})
+	if rights.Locks || rights.ReadsAll || len(rights.Grants)+len(aggregates) > 0 {
+		r.detail = new(rights)
+	}
+}
+
+// customGroup reports whether a CRD could serve the API group, whose name must then have a dot.
+func customGroup(group string) bool {
+	return strings.Contains(group, ".") && !graph.BuiltinGroup(group)
 }
 
 // rules notes the objects that a role grants access to by name: whoever holds it presumably reads them.
@@ -71,13 +111,16 @@ func (r *record) binding(role rbacv1.RoleRef, subjects []rbacv1.Subject) {
 	} else {
 		r.useIn(graph.ClusterRole, "", role.Name, "roleRef", true)
 	}
+	detail := &graph.Binding{Subjects: len(subjects)}
 	for _, subject := range subjects {
 		if subject.Kind == rbacv1.ServiceAccountKind {
 			r.useIn(graph.ServiceAccount, cmp.Or(subject.Namespace, r.object.Namespace), subject.Name, "subjects", true)
 		} else if account, isAccount := strings.CutPrefix(subject.Name, "system:serviceaccount:"); isAccount {
 			namespace, name, _ := strings.Cut(account, ":")
 			r.useIn(graph.ServiceAccount, namespace, name, "subjects", false)
+		} else {
+			detail.Outsiders = true
 		}
 	}
-	r.detail = &graph.Binding{Subjects: len(subjects)}
+	r.detail = detail
 }

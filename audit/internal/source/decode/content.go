@@ -18,6 +18,8 @@ func configMap(r *record, m *corev1.ConfigMap) {
 	for key, value := range m.Data {
 		if r.deployerEntry(key) || strings.HasPrefix(key, graph.SpringLeaderPrefix) {
 			values[key] = value
+		} else if !r.object.IsHelmRecord() && !strings.HasPrefix(value, "-----BEGIN ") { // Encoded data would spell names by chance.
+			r.mention(value)
 		}
 	}
 	r.detail = &graph.Content{

@@ -11,8 +11,14 @@ import (
 
 // customKinds lists the kinds that are read field by field without a generated type.
 var customKinds = map[schema.GroupKind]func(*record, map[string]any) error{
-	graph.CRD:           custom(definition),
-	graph.APIService:    custom(apiService),
+	graph.CRD:        custom(definition),
+	graph.APIService: custom(apiService),
+
+	graph.ValidatingPolicy:        mentioning(admissionPolicy),
+	graph.MutatingPolicy:          mentioning(admissionPolicy),
+	graph.ValidatingPolicyBinding: mentioning(policyBinding(graph.ValidatingPolicy)),
+	graph.MutatingPolicyBinding:   mentioning(policyBinding(graph.MutatingPolicy)),
+
 	graph.Application:   mentioning(application),
 	graph.Kustomization: mentioning(kustomization),
 	graph.Certificate:   mentioning(certificate),
@@ -88,7 +94,8 @@ func definition(r *record, d *definitionFields) {
 	slices.SortFunc(detail.Served, func(a, b string) int { return version.CompareKubeAwareVersionStrings(b, a) })
 	_, established := d.Status.Conditions.is("Established", "True")
 	detail.Pending = !established && r.object.UID != "" // A manifest that was never applied has no status.
-	r.mention(d.Spec.Conversion.Webhook.ClientConfig.Service.Name)
+	service := d.Spec.Conversion.Webhook.ClientConfig.Service
+	r.useIn(graph.Service, service.Namespace, service.Name, "conversion webhook", true)
 	r.detail = detail
 }
 
@@ -100,6 +107,7 @@ type apiServiceFields struct {
 func apiService(r *record, a *apiServiceFields) {
 	r.useIn(graph.Service, a.Spec.Service.Namespace, a.Spec.Service.Name, "service", true)
 	health := &graph.Health{}
+	_, health.Available = a.Status.Conditions.is("Available", "True")
 	if problem, unavailable := a.Status.Conditions.is("Available", "False"); unavailable {
 		health.Problems = []graph.Problem{problem}
 	}

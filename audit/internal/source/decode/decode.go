@@ -99,6 +99,7 @@ func (d *Decoder) Unstructured(r *graph.Resource, version string, content map[st
 		return nil, fmt.Errorf("metadata: %w", err)
 	}
 	d.begin(r, &metadata)
+	d.record.statusWritten = statusWritten(metadata.ManagedFields)
 	if reduce, known := customKinds[r.GroupKind]; known {
 		if err := reduce(&d.record, content); err != nil {
 			return nil, err

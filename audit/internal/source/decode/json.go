@@ -15,7 +15,7 @@ import (
 
 var quick = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true), json.WithUnmarshalers(json.JoinUnmarshalers(
 	// The bulkiest of the fields that are [unwanted].
-	skip[corev1.ResourceRequirements](), skip[corev1.Probe](), skip[[]corev1.VolumeMount](), skip[[]corev1.ContainerStatus](),
+	skip[corev1.ResourceRequirements](), skip[[]corev1.VolumeMount](), skip[[]corev1.ContainerStatus](),
 )))
 
 func skip[T any]() *json.Unmarshalers {

@@ -3,10 +3,11 @@ package decode
 import (
 	"cmp"
 
-	admissionv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/utils/ptr"
 
 	"auditor/audit/internal/graph"
 )
@@ -16,6 +17,7 @@ func service(r *record, s *corev1.Service) {
 	r.detail = detail
 	if s.Spec.Type == corev1.ServiceTypeExternalName { // Its selector, if it has one, is ignored.
 		r.mention(s.Spec.ExternalName)
+		detail.External = true
 		return
 	}
 	detail.Selector = r.equalities(s.Spec.Selector)
@@ -35,16 +37,21 @@ func service(r *record, s *corev1.Service) {
 }
 
 func ingress(r *record, i *networkingv1.Ingress) {
-	r.backend(i.Spec.DefaultBackend)
+	route := &graph.Route{}
+	r.detail = route
+	r.backend(route, i.Spec.DefaultBackend)
 	for _, rule := range i.Spec.Rules {
 		if rule.HTTP != nil {
 			for n := range rule.HTTP.Paths {
-				r.backend(&rule.HTTP.Paths[n].Backend)
+				r.backend(route, &rule.HTTP.Paths[n].Backend)
 			}
 		}
 	}
+	// With no backend at all, it is there for its certificate, or for redirects and shared settings in its annotations.
+	route.Acts = route.Acts || len(r.uses) == 0 && len(i.Spec.TLS)+len(r.object.Annotations) > 0
+	r.useIn(graph.IngressClass, "", ptr.Deref(i.Spec.IngressClassName, ""), "ingressClassName", false)
 	// An issuer makes the Secret itself, and Istio reads it from its gateway's namespace.
-	provided := i.Spec.IngressClassName != nil && *i.Spec.IngressClassName == "istio"
+	provided := ptr.Deref(i.Spec.IngressClassName, "") == "istio"
 	for _, key := range []string{"cert-manager.io/issuer", "cert-manager.io/cluster-issuer", "kubernetes.io/tls-acme"} {
 		provided = provided || r.object.Annotations.Has(key)
 	}
@@ -53,14 +60,17 @@ func ingress(r *record, i *networkingv1.Ingress) {
 	}
 }
 
-func (r *record) backend(backend *networkingv1.IngressBackend) {
+func (r *record) backend(route *graph.Route, backend *networkingv1.IngressBackend) {
 	switch {
 	case backend == nil:
 	case backend.Service != nil:
 		// With this port name, AWS's controller takes the "Service" for an action defined in an annotation.
-		r.use(graph.Service, backend.Service.Name, "backend", backend.Service.Port.Name != "use-annotation")
+		action := backend.Service.Port.Name == "use-annotation"
+		r.use(graph.Service, backend.Service.Name, "backend", !action)
+		route.Acts = route.Acts || action
 	case backend.Resource != nil:
 		r.mention(backend.Resource.Name)
+		route.Acts = true
 	}
 }
 
@@ -68,23 +78,6 @@ func networkPolicy(r *record, p *networkingv1.NetworkPolicy) {
 	r.detail = &graph.Selecting{Selector: r.selector(&p.Spec.PodSelector)}
 }
 
-func mutatingWebhooks(r *record, c *admissionv1.MutatingWebhookConfiguration) {
-	for i := range c.Webhooks {
-		r.webhook(&c.Webhooks[i].ClientConfig)
-	}
-}
-
-func validatingWebhooks(r *record, c *admissionv1.ValidatingWebhookConfiguration) {
-	for i := range c.Webhooks {
-		r.webhook(&c.Webhooks[i].ClientConfig)
-	}
-}
-
-func (r *record) webhook(client *admissionv1.WebhookClientConfig) {
-	if client.Service != nil {
-		r.useIn(graph.Service, client.Service.Namespace, client.Service.Name, "webhook", true)
-	}
-	if client.URL != nil {
-		r.mention(*client.URL)
-	}
+func endpointSlice(r *record, s *discoveryv1.EndpointSlice) {
+	r.detail = &graph.Content{Entries: len(s.Endpoints)}
 }

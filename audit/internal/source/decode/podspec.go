@@ -22,6 +22,10 @@ func (r *record) podSpec(spec *corev1.PodSpec, replaced []string) {
 	for _, pull := range spec.ImagePullSecrets {
 		r.use(graph.Secret, pull.Name, "imagePullSecrets", false) // The kubelet only warns if one is missing.
 	}
+	for _, claim := range spec.ResourceClaims {
+		r.use(graph.ResourceClaim, ptr.Deref(claim.ResourceClaimName, ""), "resourceClaims", true)
+		r.use(graph.ResourceClaimTemplate, ptr.Deref(claim.ResourceClaimTemplateName, ""), "resourceClaims", true)
+	}
 	for i := range spec.Volumes {
 		if !slices.Contains(replaced, spec.Volumes[i].Name) {
 			r.podVolume(&spec.Volumes[i].VolumeSource)
@@ -41,6 +45,18 @@ func (r *record) podSpec(spec *corev1.PodSpec, replaced []string) {
 func (r *record) container(c *corev1.Container) {
 	r.mention(c.Command...)
 	r.mention(c.Args...)
+	for _, probe := range [...]*corev1.Probe{c.StartupProbe, c.ReadinessProbe, c.LivenessProbe} {
+		if probe != nil {
+			r.action(probe.Exec, probe.HTTPGet, probe.TCPSocket)
+		}
+	}
+	if c.Lifecycle != nil {
+		for _, hook := range [...]*corev1.LifecycleHandler{c.Lifecycle.PostStart, c.Lifecycle.PreStop} {
+			if hook != nil {
+				r.action(hook.Exec, hook.HTTPGet, hook.TCPSocket)
+			}
+		}
+	}
 	for _, source := range c.EnvFrom {
 		if ref := source.ConfigMapRef; ref != nil {
 			r.use(graph.ConfigMap, ref.Name, "envFrom", required(ref.Optional))
@@ -63,6 +79,21 @@ func (r *record) container(c *corev1.Container) {
 	}
 }
 
+// action notes the words of a probe or a hook.
+func (r *record) action(exec *corev1.ExecAction, get *corev1.HTTPGetAction, socket *corev1.TCPSocketAction) {
+	switch {
+	case exec != nil:
+		r.mention(exec.Command...)
+	case get != nil:
+		r.mention(get.Host, get.Path)
+		for _, header := range get.HTTPHeaders {
+			r.mention(header.Value)
+		}
+	case socket != nil:
+		r.mention(socket.Host)
+	}
+}
+
 func (r *record) podVolume(v *corev1.VolumeSource) {
 	switch {
 	case v.ConfigMap != nil:
@@ -72,7 +103,7 @@ func (r *record) podVolume(v *corev1.VolumeSource) {
 	case v.PersistentVolumeClaim != nil:
 		r.use(graph.Claim, v.PersistentVolumeClaim.ClaimName, "volume", true)
 	case v.Ephemeral != nil && v.Ephemeral.VolumeClaimTemplate != nil:
-		r.claimSpec(&v.Ephemeral.VolumeClaimTemplate.Spec, false)
+		r.claimTemplate(&v.Ephemeral.VolumeClaimTemplate.ObjectMeta, &v.Ephemeral.VolumeClaimTemplate.Spec)
 	case v.Projected != nil:
 		for _, source := range v.Projected.Sources {
 			if source.ConfigMap != nil {
@@ -81,7 +112,12 @@ func (r *record) podVolume(v *corev1.VolumeSource) {
 			if source.Secret != nil {
 				r.use(graph.Secret, source.Secret.Name, "projected volume", required(source.Secret.Optional))
 			}
+			if bundle := source.ClusterTrustBundle; bundle != nil {
+				r.useIn(graph.TrustBundle, "", ptr.Deref(bundle.Name, ""), "projected volume", required(bundle.Optional))
+			}
 		}
+	case v.Glusterfs != nil:
+		r.use(graph.Endpoints, v.Glusterfs.EndpointsName, "volume", true)
 	case v.AzureFile != nil:
 		r.use(graph.Secret, v.AzureFile.SecretName, "volume credentials", true)
 	default:
@@ -89,10 +125,14 @@ func (r *record) podVolume(v *corev1.VolumeSource) {
 			r.use(graph.Secret, ref.Name, "volume credentials", true)
 		}
 	}
-	if v.CSI != nil {
-		for _, attribute := range v.CSI.VolumeAttributes {
-			r.mention(attribute)
-		}
+	switch {
+	case v.CSI != nil:
+		r.useIn(graph.CSIDriver, "", v.CSI.Driver, "volume", false)
+		r.mentionValues(v.CSI.VolumeAttributes)
+	case v.FlexVolume != nil:
+		r.mentionValues(v.FlexVolume.Options)
+	case v.NFS != nil:
+		r.mention(v.NFS.Server)
 	}
 }
 

@@ -25,6 +25,8 @@ type record struct {
 	uses     []graph.Use
 	mentions []graph.Token
 	detail   graph.Detail
+	// statusWritten is in Unix seconds.
+	statusWritten int64
 }
 
 // use notes a reference to an object in the user's own namespace.
@@ -43,6 +45,12 @@ func (r *record) useIn(kind schema.GroupKind, namespace, name, via string, requi
 func (r *record) mention(texts ...string) {
 	for _, text := range texts {
 		r.mentions = graph.AppendTokens(r.mentions, text)
+	}
+}
+
+func (r *record) mentionValues(values map[string]string) {
+	for _, value := range values {
+		r.mention(value)
 	}
 }
 
@@ -118,7 +126,7 @@ func (d *Decoder) finish(withBody bool) *graph.Object {
 	o.Mentions = d.shared.tokens(slices.Compact(d.record.mentions))
 	o.Traits = d.shared.traits(o.Traits)
 	if withBody {
-		o.Body = &graph.Body{Uses: d.shared.uses(d.record.uses), Detail: d.record.detail}
+		o.Body = &graph.Body{Uses: d.shared.uses(d.record.uses), Detail: d.record.detail, StatusWritten: d.record.statusWritten}
 	}
 	return o
 }
@@ -143,4 +151,18 @@ func finalizerManagers(entries []metav1.ManagedFieldsEntry) map[string]string {
 		}
 	}
 	return managers
+}
+
+// statusWritten returns when a field manager last changed the status, in Unix seconds, or 0.
+func statusWritten(entries []metav1.ManagedFieldsEntry) (latest int64) {
+	for _, entry := range entries {
+		var fields struct {
+			Status json.RawMessage `json:"f:status"`
+		}
+		// A kind with no status subresource has its status written with the rest.
+		if entry.Time != nil && (entry.Subresource == "status" || convert(entry.FieldsV1, &fields) == nil && fields.Status != nil) {
+			latest = max(latest, entry.Time.Unix())
+		}
+	}
+	return latest
 }

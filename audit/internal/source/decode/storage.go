@@ -9,6 +9,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
 	"auditor/audit/internal/graph"
@@ -19,15 +20,23 @@ func claim(r *record, c *corev1.PersistentVolumeClaim) {
 	r.claimSpec(&c.Spec, c.Spec.VolumeName == "")
 	r.useIn(graph.Volume, "", c.Spec.VolumeName, "volumeName", true)
 	r.detail = &graph.Storage{
-		Size:   cmp.Or(size(c.Status.Capacity), size(c.Spec.Resources.Requests)),
-		Phase:  string(c.Status.Phase),
-		Class:  ptr.Deref(c.Spec.StorageClassName, ""),
-		Volume: c.Spec.VolumeName,
+		Size:     cmp.Or(size(c.Status.Capacity), size(c.Spec.Resources.Requests)),
+		Phase:    string(c.Status.Phase),
+		Class:    ptr.Deref(c.Spec.StorageClassName, ""),
+		Volume:   c.Spec.VolumeName,
+		Selector: r.selector(c.Spec.Selector),
 	}
+}
+
+func (r *record) claimTemplate(meta *metav1.ObjectMeta, spec *corev1.PersistentVolumeClaimSpec) {
+	r.mentionValues(meta.Annotations) // Before storageClassName, the class was named in one.
+	r.useIn(graph.Volume, "", spec.VolumeName, "volumeName", false)
+	r.claimSpec(spec, false)
 }
 
 func (r *record) claimSpec(spec *corev1.PersistentVolumeClaimSpec, needsClass bool) {
 	r.useIn(graph.StorageClass, "", ptr.Deref(spec.StorageClassName, ""), "storageClassName", needsClass)
+	r.useIn(graph.AttributesClass, "", ptr.Deref(spec.VolumeAttributesClassName, ""), "volumeAttributesClassName", false)
 	if spec.DataSource != nil {
 		r.mention(spec.DataSource.Name)
 	}
@@ -45,6 +54,7 @@ func volume(r *record, v *corev1.PersistentVolume) {
 	}
 	r.detail = detail
 	r.useIn(graph.StorageClass, "", v.Spec.StorageClassName, "storageClassName", false)
+	r.useIn(graph.AttributesClass, "", ptr.Deref(v.Spec.VolumeAttributesClassName, ""), "volumeAttributesClassName", false)
 	// Each of two dozen drivers names its Secrets in fields of its own.
 	var source map[string]any
 	if convert(v.Spec.PersistentVolumeSource, &source) == nil {
@@ -63,6 +73,7 @@ func size(resources corev1.ResourceList) string {
 var placeholder = regexp.MustCompile(`\$\{[^}]*\}`)
 
 func storageClass(r *record, c *storagev1.StorageClass) {
+	r.useIn(graph.CSIDriver, "", c.Provisioner, "provisioner", false)
 	for _, key := range slices.Sorted(maps.Keys(c.Parameters)) {
 		value := c.Parameters[key]
 		if !strings.HasSuffix(key, "secret-name") {

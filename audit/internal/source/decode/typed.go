@@ -31,6 +31,7 @@ var typedKinds = map[schema.GroupKind]typedKind{
 	graph.ConfigMap:             typed("v1", configMap),
 	graph.Secret:                typed("v1", secret),
 	graph.Endpoints:             typed("v1", endpoints),
+	graph.EndpointSlice:         typed("v1", endpointSlice),
 	graph.Lease:                 typed("v1", lease),
 	graph.Namespace:             typed("v1", namespace),
 	graph.Service:               typed("v1", service),
@@ -55,14 +56,15 @@ var metadataOnly = typed[metav1.PartialObjectMetadata]("v1", nil)
 var unwanted = wire.Unwanted{
 	reflect.TypeFor[metav1.ObjectMeta](): {"ManagedFields"},
 	reflect.TypeFor[corev1.Container](): {
-		"Name", "Image", "Resources", "VolumeMounts", "LivenessProbe", "ReadinessProbe", "StartupProbe", "Lifecycle",
-		"SecurityContext", "TerminationMessagePath", "TerminationMessagePolicy", "ImagePullPolicy",
+		"Name", "Image", "Resources", "VolumeMounts", "SecurityContext",
+		"TerminationMessagePath", "TerminationMessagePolicy", "ImagePullPolicy",
 	},
-	reflect.TypeFor[corev1.EnvVar]():     {"Name"},
-	reflect.TypeFor[corev1.PodSpec]():    {"Affinity", "Tolerations", "SecurityContext", "TopologySpreadConstraints"},
-	reflect.TypeFor[corev1.PodStatus]():  {"Conditions", "ContainerStatuses", "InitContainerStatuses"},
-	reflect.TypeFor[appsv1.Deployment](): {"Status"},
-	reflect.TypeFor[appsv1.ReplicaSet](): {"Status"},
+	reflect.TypeFor[corev1.HTTPGetAction](): {"Port", "Scheme"},
+	reflect.TypeFor[corev1.EnvVar]():        {"Name"},
+	reflect.TypeFor[corev1.PodSpec]():       {"Affinity", "Tolerations", "SecurityContext", "TopologySpreadConstraints"},
+	reflect.TypeFor[corev1.PodStatus]():     {"Conditions", "ContainerStatuses", "InitContainerStatuses"},
+	reflect.TypeFor[appsv1.Deployment]():    {"Status"},
+	reflect.TypeFor[appsv1.ReplicaSet]():    {"Status"},
 
 	reflect.TypeFor[admissionv1.WebhookClientConfig](): {"CABundle"},
 }

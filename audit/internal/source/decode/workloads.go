@@ -29,9 +29,7 @@ func pod(r *record, p *corev1.Pod) {
 // template notes a Pod template, and returns the workload's detail for the caller to complete.
 func (r *record) template(template *corev1.PodTemplateSpec, claimTemplates ...string) *graph.Workload {
 	r.podSpec(&template.Spec, claimTemplates)
-	for _, value := range template.Annotations {
-		r.mention(value)
-	}
+	r.mentionValues(template.Annotations)
 	workload := &graph.Workload{Template: r.shared.pairs(template.Labels), ClaimTemplates: claimTemplates}
 	for _, containers := range [][]corev1.Container{template.Spec.InitContainers, template.Spec.Containers} {
 		for i := range containers {
@@ -65,7 +63,7 @@ func statefulSet(r *record, s *appsv1.StatefulSet) {
 	var claims []string
 	for i := range s.Spec.VolumeClaimTemplates {
 		claims = append(claims, s.Spec.VolumeClaimTemplates[i].Name)
-		r.claimSpec(&s.Spec.VolumeClaimTemplates[i].Spec, false)
+		r.claimTemplate(&s.Spec.VolumeClaimTemplates[i].ObjectMeta, &s.Spec.VolumeClaimTemplates[i].Spec)
 	}
 	r.use(graph.Service, s.Spec.ServiceName, "serviceName", false)
 	workload := r.template(&s.Spec.Template, claims...)
@@ -93,6 +91,7 @@ func job(r *record, j *batchv1.Job) {
 }
 
 func cronJob(r *record, j *batchv1.CronJob) {
+	r.mentionValues(j.Spec.JobTemplate.Annotations)
 	r.template(&j.Spec.JobTemplate.Spec.Template).Paused = ptr.Deref(j.Spec.Suspend, false)
 }
 
@@ -103,6 +102,12 @@ func autoscaler(r *record, a *autoscalingv2.HorizontalPodAutoscaler) {
 		kind.Group = "apps"
 	}
 	r.use(kind, target.Name, "scaleTargetRef", true)
+	for _, metric := range a.Spec.Metrics {
+		if metric.Object != nil {
+			described := metric.Object.DescribedObject
+			r.use(schema.FromAPIVersionAndKind(described.APIVersion, described.Kind).GroupKind(), described.Name, "metrics", false)
+		}
+	}
 }
 
 func disruptionBudget(r *record, b *policyv1.PodDisruptionBudget) {

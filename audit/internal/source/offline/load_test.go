@@ -61,7 +61,7 @@ func TestAReadOnlyKindUsesNothing(t *testing.T) {
 {apiVersion: v1, kind: ConfigMap, metadata: {name: stable}}
 ---
 {apiVersion: v1, kind: ConfigMap, metadata: {name: beta}}`)
-	if s.Used(s.Get(graph.ConfigMap, "default", "stable")) || !s.Used(s.Get(graph.ConfigMap, "default", "beta")) {
+	if len(s.Users(s.Get(graph.ConfigMap, "default", "stable"))) > 0 || len(s.Users(s.Get(graph.ConfigMap, "default", "beta"))) == 0 {
 		t.Error("only beta should be used")
 	}
 }

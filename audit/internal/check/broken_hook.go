@@ -1,0 +1,67 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+
+	"auditor/audit/internal/graph"
+	"auditor/audit/internal/known"
+	"auditor/report"
+)
+
+// emptyServices returns the Services that the object has the API server call, and that have nothing behind them.
+func (p *Pass) emptyServices(o *graph.Object) []*graph.Object {
+	var empty []*graph.Object
+	if known.Platform.Match(o) != nil {
+		return nil
+	}
+	for _, use := range o.CalledServices() {
+		service := p.Get(graph.Service, use.Namespace, use.Name)
+		if service == nil || slices.Contains(empty, service) || known.Platform.Match(service) != nil {
+			continue
+		}
+		// An APIService that answers has something behind it, whatever can be seen.
+		if health := graph.DetailOf[graph.Health](o); health != nil && health.Available {
+			continue
+		}
+		if p.Holds(o, p.life().Backed(service), graph.No) {
+			empty = append(empty, service)
+		}
+	}
+	return empty
+}
+
+// hookConsequence says what follows when the API server cannot reach the Services.
+func hookConsequence(o *graph.Object, services []graph.Key) consequence {
+	switch webhooks := graph.DetailOf[graph.Webhooks](o); {
+	case o.Is(graph.APIService):
+		return consequence{report.Error, "its API is down, which stops every namespace from being deleted"}
+	case o.Is(graph.CRD):
+		return consequence{report.Error, "its objects cannot be converted between versions, which can stall the garbage collector"}
+	case slices.ContainsFunc(services, func(service graph.Key) bool { return slices.Contains(webhooks.FailsClosed, service) }):
+		return consequence{report.Error, "the requests that it intercepts are refused"}
+	}
+	return consequence{report.Warning, "the requests that it intercepts go unchecked"}
+}
+
+func serviceKey(namespace, name string) graph.Key {
+	return graph.Key{Kind: graph.Service.Kind, Namespace: namespace, Name: name}
+}
+
+func unbacked(o *graph.Object, empty []*graph.Object) report.Finding {
+	finding := report.Finding{
+		Reason: "no-backend", Collector: notItsConcern, Related: refs(empty...),
+		Remedy: report.Remedy{Summary: "Bring back the workload behind the Service. If it was removed for good, delete this too.", Command: kubectl(o, "describe")},
+	}
+	if o.Is(graph.CRD) {
+		finding.Remedy.Summary = "Bring back the workload behind the Service. If it was removed for good, set spec.conversion.strategy to None."
+	}
+	var keys []graph.Key
+	for _, service := range empty {
+		keys = append(keys, serviceKey(service.Namespace, service.Name))
+		finding.Evidence = append(finding.Evidence, fmt.Sprintf("%s has no Pod, no endpoint and no template behind it, not even a paused one.", service))
+	}
+	outcome := hookConsequence(o, keys)
+	finding.Severity, finding.Message = outcome.severity, fmt.Sprintf("Nothing stands behind %s, so %s.", sample(empty), outcome.effect)
+	return finding
+}

@@ -1,0 +1,152 @@
+package reach
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"auditor/audit/internal/graph"
+	"auditor/audit/internal/known"
+)
+
+const defaultAccount = "default"
+
+// access holds who may do what.
+type access struct {
+	// accounts holds each account that a binding names, whether or not it exists, and all lists them in order.
+	accounts map[graph.Key]*account
+	all      []*account
+	// bound holds the roles that some binding names, and unbound the others by the custom API groups that they name.
+	bound   map[*graph.Object]bool
+	unbound map[string][]*graph.Object
+	// parts holds the roles that an aggregated ClusterRole takes its rules from.
+	parts map[*graph.Object][]*graph.Object
+}
+
+// account is a ServiceAccount with its rights.
+type account struct {
+	namespace, name string
+	// object is nil if the account was not found.
+	object          *graph.Object
+	bindings, roles []*graph.Object
+	// groups lists the custom API groups that its roles name, and rights what those roles allow.
+	groups []string
+	rights []*graph.Rights
+	// running is set if a workload, paused or not, runs as it.
+	running bool
+}
+
+func accountKey(namespace, name string) graph.Key { return graph.Key{Namespace: namespace, Name: name} }
+
+func (x *access) accountOf(o *graph.Object) *account {
+	if !o.Is(graph.ServiceAccount) {
+		return nil
+	}
+	return x.accounts[accountKey(o.Namespace, o.Name)]
+}
+
+func indexAccess(s *graph.Snapshot, groups []string) *access {
+	x := &access{
+		accounts: map[graph.Key]*account{}, bound: map[*graph.Object]bool{}, unbound: map[string][]*graph.Object{}, parts: aggregatedParts(s),
+	}
+	for binding := range s.Each(graph.RoleBinding, graph.ClusterRoleBinding) {
+		role := roleOf(s, binding)
+		x.bound[role] = true
+		for _, subject := range servedBy(binding) {
+			key := accountKey(subject.Namespace, subject.Name)
+			if x.accounts[key] == nil {
+				x.accounts[key] = &account{namespace: key.Namespace, name: key.Name, object: s.Get(graph.ServiceAccount, key.Namespace, key.Name)}
+				x.all = append(x.all, x.accounts[key])
+			}
+			x.grant(x.accounts[key], binding, role)
+		}
+	}
+	for _, a := range x.all {
+		a.grantNamesakes(groups)
+		slices.Sort(a.groups)
+		a.groups = slices.Compact(a.groups)
+	}
+	for role := range s.Each(graph.Role, graph.ClusterRole) {
+		if rights := graph.DetailOf[graph.Rights](role); rights != nil && !x.bound[role] {
+			for _, group := range rights.Groups() {
+				x.unbound[group] = append(x.unbound[group], role)
+			}
+		}
+	}
+	for o := range s.Each(graph.PodMakers...) {
+		if o.Runs() && o.Body != nil {
+			if a := x.accounts[accountKey(o.Namespace, cmp.Or(o.Account(), defaultAccount))]; a != nil {
+				a.running = true
+			}
+		}
+	}
+	return x
+}
+
+func (x *access) grant(a *account, binding, role *graph.Object) {
+	a.bindings = append(a.bindings, binding)
+	// The default roles gather every add-on's groups, so holding one says nothing about which of those is needed.
+	if role == nil || graph.DetailOf[graph.Rights](role) == nil || len(x.parts[role]) > 0 && known.Platform.Match(role) != nil {
+		return
+	}
+	for _, role := range append([]*graph.Object{role}, x.parts[role]...) {
+		if rights := graph.DetailOf[graph.Rights](role); rights != nil {
+			a.roles, a.rights, a.groups = append(a.roles, role), append(a.rights, rights), append(a.groups, rights.Groups()...)
+		}
+	}
+}
+
+// grantNamesakes spells out a right to everything for the API groups that the account is named after, as "velero" is
+// after "velero.io". For any other group, such a right says nothing.
+func (a *account) grantNamesakes(groups []string) {
+	if !slices.ContainsFunc(a.rights, func(rights *graph.Rights) bool { return rights.ReadsAll }) {
+		return
+	}
+	writes := slices.ContainsFunc(a.rights, func(rights *graph.Rights) bool { return rights.WritesAll })
+	names := "-" + a.namespace + "-" + a.name + "-"
+	for _, group := range groups {
+		if strings.Contains(names, "-"+productOf(group)+"-") {
+			a.groups = append(a.groups, group)
+			a.rights = append(a.rights, &graph.Rights{Grants: []graph.Grant{{Group: group, Resource: "*", Writes: writes}}})
+		}
+	}
+}
+
+// productOf returns the label of an API group that names its maker: "gatekeeper" for "config.gatekeeper.sh", and "kueue"
+// for "kueue.x-k8s.io".
+func productOf(group string) string {
+	labels := strings.Split(strings.TrimSuffix(strings.TrimSuffix(group, ".x-k8s.io"), ".k8s.io"), ".")
+	if strings.HasSuffix(group, "k8s.io") || len(labels) == 1 {
+		return labels[len(labels)-1]
+	}
+	return labels[len(labels)-2]
+}
+
+// may reports whether any of the account's grants passes the test.
+func (a *account) may(test func(graph.Grant) bool) bool {
+	return slices.ContainsFunc(a.rights, func(rights *graph.Rights) bool { return slices.ContainsFunc(rights.Grants, test) })
+}
+
+func roleOf(s *graph.Snapshot, binding *graph.Object) *graph.Object {
+	if binding.Body != nil {
+		for _, use := range binding.Body.Uses {
+			if use.Kind != graph.ServiceAccount {
+				return s.Get(use.Kind, use.Namespace, use.Name)
+			}
+		}
+	}
+	return nil
+}
+
+func aggregatedParts(s *graph.Snapshot) map[*graph.Object][]*graph.Object {
+	roles := s.Resource(graph.ClusterRole).In("")
+	index, parts := graph.NewPodIndex(roles), map[*graph.Object][]*graph.Object{}
+	for _, role := range roles {
+		if rights := graph.DetailOf[graph.Rights](role); rights != nil {
+			for _, selector := range rights.Aggregates {
+				parts[role] = slices.AppendSeq(parts[role], index.Matching(selector))
+			}
+		}
+	}
+	return parts
+}

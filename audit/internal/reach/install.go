@@ -1,0 +1,101 @@
+package reach
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"auditor/audit/internal/graph"
+)
+
+// installation identifies what was installed together, by Kubernetes' recommended labels.
+type installation struct{ partOf, name, instance string }
+
+func installationsOf(labels graph.Pairs) []installation {
+	var installations []installation
+	if partOf := labels.Get("app.kubernetes.io/part-of"); partOf != "" {
+		installations = append(installations, installation{partOf: partOf})
+	}
+	if name := labels.Get("app.kubernetes.io/name"); name != "" {
+		installations = append(installations, installation{name: name, instance: labels.Get("app.kubernetes.io/instance")})
+	}
+	return installations
+}
+
+func installedTogether(a, b *graph.Object) bool {
+	others := installationsOf(b.Labels)
+	return slices.ContainsFunc(installationsOf(a.Labels), func(i installation) bool { return slices.Contains(others, i) })
+}
+
+// startFromInstallations assumes that what came with a live workload is wanted: its program may find it by a compiled-in
+// name, run its future Pods as it, or offer it for people to bind.
+func (t *Trace) startFromInstallations() {
+	type site struct {
+		installation
+		namespace string
+	}
+	workloads := map[site]*graph.Object{}
+	for o := range t.view.Each(graph.PodMakers...) {
+		if !o.Runs() || o.MadeByWorkload() {
+			continue
+		}
+		installations := installationsOf(o.Labels)
+		if workload := graph.DetailOf[graph.Workload](o); workload != nil {
+			installations = append(installations, installationsOf(workload.Template)...)
+		}
+		for _, i := range installations {
+			for _, at := range []site{{i, o.Namespace}, {i, ""}} {
+				if workloads[at] == nil {
+					workloads[at] = o
+				}
+			}
+		}
+	}
+	newest := t.usedGenerations()
+	for o := range t.view.Each(graph.ServiceAccount, graph.Role, graph.ClusterRole, graph.ConfigMap, graph.Secret,
+		graph.IngressClass, graph.PriorityClass, graph.StorageClass, graph.CRD) {
+		if t.reached(o) || o.Annotations.Has(graph.HelmHook) || t.access.bound[o] || t.operators.of(o) != nil || olderGeneration(o, newest) {
+			continue
+		}
+		for _, i := range installationsOf(o.Labels) {
+			if workload := workloads[site{i, o.Namespace}]; workload != nil {
+				t.assume(o, workload, "was installed with it, by their labels")
+			}
+		}
+	}
+	t.spread()
+}
+
+var (
+	// kustomizeHash matches the suffix that Kustomize's generators give, in their alphabet without vowels.
+	kustomizeHash = regexp.MustCompile(`-[bcdfghkmt24-9]{10}$`)
+	// generation matches a suffix that may be a hash or a version.
+	generation = regexp.MustCompile(`[-.]([a-z]*[0-9][a-z0-9]*|[a-f]{6,})$`)
+)
+
+// family is what the generations of one ConfigMap or Secret have in common. It is false if the name has no such suffix.
+func family(o *graph.Object) (graph.Key, bool) {
+	suffix := kustomizeHash.FindString(o.Name)
+	if suffix == "" {
+		suffix = generation.FindString(o.Name)
+	}
+	return graph.Key{Kind: o.Resource.Kind, Namespace: o.Namespace, Name: strings.TrimSuffix(o.Name, suffix)}, suffix != ""
+}
+
+// usedGenerations returns the families of which something alive uses a generation.
+func (t *Trace) usedGenerations() map[graph.Key]bool {
+	used := map[graph.Key]bool{}
+	for o := range t.view.Each(graph.ConfigMap, graph.Secret) {
+		if t.needed[o].from != nil {
+			if key, numbered := family(o); numbered {
+				used[key] = true
+			}
+		}
+	}
+	return used
+}
+
+func olderGeneration(o *graph.Object, used map[graph.Key]bool) bool {
+	key, numbered := family(o)
+	return o.Is(graph.ConfigMap, graph.Secret) && numbered && (used[key] || kustomizeHash.MatchString(o.Name))
+}

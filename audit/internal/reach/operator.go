@@ -1,0 +1,156 @@
+package reach
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"auditor/audit/internal/graph"
+	"auditor/audit/internal/known"
+)
+
+// Operator is a program that looks gone: nothing runs as its account, nothing shows it at work, and a part of it is dead.
+type Operator struct {
+	// Groups lists the custom API groups that it operated. It is empty for a program that had none of its own.
+	Groups []string
+	// DeadPart is the object that shows it, and Evidence a sentence that says how.
+	DeadPart *graph.Object
+	Evidence string
+
+	account *account
+	hooks   []*hook
+	// confirmed is the answer of [Trace.confirmGone], once that has run.
+	confirmed graph.Answer
+}
+
+// operators holds those that look gone. Each is confirmed only if a verdict hangs on it.
+type operators struct {
+	byAccount map[*account]*Operator
+	byKind    map[*graph.Resource]*Operator
+	byGroup   map[string]*Operator
+	parts     map[*graph.Object]*Operator
+	// unseen is set when some kind that could show an operator to be gone is out of sight.
+	unseen bool
+}
+
+var evidenceKinds = []schema.GroupKind{
+	graph.ServiceAccount, graph.Role, graph.ClusterRole, graph.RoleBinding, graph.ClusterRoleBinding,
+	graph.Service, graph.MutatingWebhooks, graph.ValidatingWebhooks, graph.APIService, graph.Lease,
+}
+
+// of returns the operator that left the object behind, or nil.
+func (x *operators) of(o *graph.Object) *Operator {
+	switch {
+	case !o.Resource.Builtin:
+		return x.byKind[o.Resource]
+	case o.Is(graph.CRD):
+		return x.byGroup[definedGroup(o)]
+	case x.leftRole(o):
+		return x.byGroup[graph.DetailOf[graph.Rights](o).Grants[0].Group]
+	}
+	return x.parts[o]
+}
+
+// leftRole reports whether the object is a role that is only about API groups that nothing operates any more.
+func (x *operators) leftRole(o *graph.Object) bool {
+	rights := graph.DetailOf[graph.Rights](o)
+	return rights != nil && len(rights.Grants) > 0 && !rights.Builtin &&
+		!slices.ContainsFunc(rights.Grants, func(grant graph.Grant) bool { return x.byGroup[grant.Group] == nil })
+}
+
+// Operator returns the operator whose remains a dead object is among, or nil.
+func (t *Trace) Operator(o *graph.Object) *Operator {
+	if operator := t.operators.of(o); operator != nil && t.confirmGone(operator) {
+		return operator
+	}
+	return nil
+}
+
+func (t *Trace) suspectOperators() *operators {
+	x := &operators{
+		byAccount: map[*account]*Operator{}, byKind: map[*graph.Resource]*Operator{}, byGroup: map[string]*Operator{}, parts: map[*graph.Object]*Operator{},
+		unseen: slices.ContainsFunc(evidenceKinds, func(kind schema.GroupKind) bool { return !t.view.Sees(kind, "") }),
+	}
+	hooks, missing := t.indexHooks(), t.bindingsToNobody()
+	var suspects []*Operator
+	for _, a := range t.access.all {
+		if a.running || a.object != nil && a.name != defaultAccount && known.Platform.Match(a.object) != nil {
+			continue
+		}
+		operator := &Operator{account: a, hooks: t.hooksOf(a, hooks[a.namespace])}
+		if t.findDeadPart(operator, missing[a.namespace]) && !t.seenAtWork(operator) {
+			x.byAccount[a], suspects = operator, append(suspects, operator)
+		}
+	}
+	for _, operator := range suspects {
+		t.claimKinds(x, operator)
+		claimParts(x, operator)
+	}
+	return x
+}
+
+func claimParts(x *operators, operator *Operator) {
+	parts := slices.Concat(operator.account.bindings, operator.account.roles, []*graph.Object{operator.account.object})
+	for _, h := range operator.hooks {
+		parts = append(parts, h.caller, h.service)
+	}
+	for _, part := range parts {
+		if other := x.parts[part]; part != nil && (other == nil || len(other.Groups) < len(operator.Groups)) {
+			x.parts[part] = operator
+		}
+	}
+}
+
+// claimKinds gives the operator the custom kinds that it looked after, and that nothing else does.
+func (t *Trace) claimKinds(x *operators, operator *Operator) {
+	for _, group := range operator.account.groups {
+		if !t.operated(operator, group) {
+			continue
+		}
+		left := len(t.definitions[group]) > 0
+		for _, definition := range t.definitions[group] {
+			if r := t.view.Defined(definition); r == nil || t.tended(x, r) || t.statusWritten(r) {
+				left = false
+			} else {
+				x.byKind[r] = cmp.Or(x.byKind[r], operator)
+			}
+		}
+		if left {
+			operator.Groups, x.byGroup[group] = append(operator.Groups, group), cmp.Or(x.byGroup[group], operator)
+		}
+	}
+}
+
+// operated tells the operator of an API group from its clients, which also write, but only some kinds and not their status.
+func (t *Trace) operated(operator *Operator, group string) bool {
+	a := operator.account
+	unnamed := func(crd *graph.Object) bool {
+		return !a.may(func(grant graph.Grant) bool {
+			return grant.Group == group && strings.HasPrefix(crd.Name, grant.Resource+".")
+		})
+	}
+	return slices.ContainsFunc(operator.hooks, func(h *hook) bool { return slices.Contains(h.groups, group) }) ||
+		a.may(func(grant graph.Grant) bool {
+			return grant.Group == group && grant.Writes && (controls(grant) || grant.Resource == "*")
+		}) ||
+		a.may(func(grant graph.Grant) bool { return grant.Group == group && grant.Writes }) && !slices.ContainsFunc(t.definitions[group], unnamed)
+}
+
+// controls reports whether the grant is for what only a kind's controller touches.
+func controls(grant graph.Grant) bool {
+	return strings.HasSuffix(grant.Resource, "/status") || strings.HasSuffix(grant.Resource, "/finalizers")
+}
+
+// tended reports whether some account that is still in use could be the controller of a kind.
+func (t *Trace) tended(x *operators, r *graph.Resource) bool {
+	return slices.ContainsFunc(t.access.all, func(a *account) bool {
+		_, names := slices.BinarySearch(a.groups, r.Group)
+		return names && x.byAccount[a] == nil && (a.running || a.object != nil) && a.may(func(grant graph.Grant) bool {
+			resource, _, _ := strings.Cut(grant.Resource, "/")
+			return grant.Group == r.Group && (resource == r.Plural || resource == "*") &&
+				(a.running && (controls(grant) || grant.Writes) || controls(grant) && grant.Writes)
+		})
+	})
+}

@@ -1,0 +1,179 @@
+package reach
+
+import (
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"auditor/audit/internal/graph"
+	"auditor/audit/internal/known"
+)
+
+// Bodies lists the kinds that tracing always needs in full.
+var Bodies = slices.Concat(graph.Referrers, []schema.GroupKind{graph.DisruptionBudget, graph.NetworkPolicy, graph.PriorityClass, graph.Lease})
+
+// judged lists the built-in kinds that can be found dead.
+var judged = []schema.GroupKind{
+	graph.ConfigMap, graph.Secret, graph.Claim, graph.Volume, graph.StorageClass, graph.PriorityClass, graph.IngressClass, graph.CRD,
+	graph.ServiceAccount, graph.Role, graph.ClusterRole, graph.RoleBinding, graph.ClusterRoleBinding,
+	graph.Service, graph.Ingress, graph.Autoscaler, graph.DisruptionBudget, graph.NetworkPolicy,
+	graph.MutatingWebhooks, graph.ValidatingWebhooks, graph.APIService, graph.Job, graph.Pod,
+}
+
+// The reasons of the roots that are alive only while their operator is.
+const (
+	hasRights      = "has rights, which a program outside the cluster may use"
+	customResource = "is a custom resource, and nothing shows that its operator is gone"
+)
+
+const unfinished = "is a workload or a Pod that has not finished"
+
+// startFromWorkloads follows the workloads before their Pods, so that an explanation ends at the name that people know.
+func (t *Trace) startFromWorkloads() {
+	var previous *graph.Object
+	for o := range t.view.Each(graph.PodMakers...) {
+		if !o.Runs() {
+			continue
+		}
+		if previous == nil || !alike(previous, o) {
+			t.followNames(o)
+			t.followOwners(o)
+		}
+		t.followDependents(o)
+		t.followServers(o)
+		previous = o
+	}
+	t.spread()
+}
+
+// alike reports whether two objects name the same things, as the Pods of one ReplicaSet do.
+func alike(a, b *graph.Object) bool {
+	return a.Traits == b.Traits && a.Namespace == b.Namespace && a.Body != nil && b.Body != nil && slices.Equal(a.Body.Uses, b.Body.Uses)
+}
+
+// startFromRoots takes the sure roots first, so that an assumption explains only what nothing better does.
+func (t *Trace) startFromRoots() {
+	var rest []*graph.Object
+	for _, o := range t.view.Objects() {
+		if o.Resource.Virtual || t.isNeeded(o) {
+			continue
+		}
+		if root := t.sureRoot(o); root.how != "" {
+			t.reach(o, root.from, root.how)
+		} else {
+			rest = append(rest, o)
+		}
+	}
+	t.spread()
+	for _, o := range rest {
+		if !t.isNeeded(o) {
+			if how := t.assumption(o); how != "" {
+				t.assume(o, nil, how)
+			}
+		}
+	}
+	t.spread()
+}
+
+func (t *Trace) sureRoot(o *graph.Object) link {
+	if root := t.worksAlone(o); root.how != "" {
+		return root
+	}
+	if known.Own(o) {
+		return link{how: "belongs to the auditor"}
+	}
+	if entry := known.Platform.Match(o); entry != nil {
+		return link{how: "is the platform's: " + entry.Reason}
+	}
+	if entry := known.KeepMarks.Match(o); entry != nil {
+		return link{how: "has a keep mark: " + entry.Reason}
+	}
+	if entry := known.LookAlikes.Match(o); entry != nil {
+		return link{how: "holds a program's state: " + entry.Reason}
+	}
+	if entry := known.ReadByName.Match(o); entry != nil && !t.operators.leftRole(o) {
+		return link{how: "is found without a reference: " + entry.Reason}
+	}
+	return link{}
+}
+
+// worksAlone recognises what points outside the cluster, or has an effect although nothing names it.
+func (t *Trace) worksAlone(o *graph.Object) link {
+	if o.Is(graph.ServiceAccount) {
+		// A Helm hook's account is made for one Job, and nobody outside holds its token.
+		if a := t.access.accountOf(o); a != nil && t.operators.byAccount[a] == nil && !o.Annotations.Has(graph.HelmHook) {
+			return link{how: hasRights}
+		}
+	}
+	if o.Is(graph.Secret) && o.Annotations.Has(graph.TokenAccount) {
+		return link{how: "is an account's token, which a program outside the cluster may hold"}
+	}
+	if o.Body == nil {
+		return link{}
+	}
+	var how string
+	switch detail := o.Body.Detail.(type) {
+	case *graph.Selecting:
+		return t.selected(o, detail.Selector)
+	case *graph.Workload:
+		how = when(detail.Expires, "has a time to live, so Kubernetes will remove it")
+	case *graph.Binding:
+		how = when(detail.Outsiders, "grants its role to a user or a group")
+	case *graph.Webhooks:
+		how = when(detail.URL, "calls a URL")
+	case *graph.Route:
+		how = when(detail.Acts, "has a route or a setting that its controller handles without a Service")
+	case *graph.Class:
+		how = when(detail.Default, "is the default class")
+	case *graph.Health:
+		how = when(o.Is(graph.APIService) && len(o.Body.Uses) == 0, "is served by the API server itself")
+	}
+	return link{how: how}
+}
+
+func when(condition bool, text string) string {
+	if condition {
+		return text
+	}
+	return ""
+}
+
+// assumption says why the object is taken to be alive without evidence, or "".
+func (t *Trace) assumption(o *graph.Object) string {
+	switch {
+	case !o.Resource.Builtin && t.operators.of(o) == nil:
+		return customResource
+	case slices.ContainsFunc(o.Owners, func(ref graph.OwnerRef) bool { return t.view.ByUID(ref.UID) != nil }):
+		return "" // It lives or dies with its owner.
+	case o.Resource.Builtin && !o.Is(judged...):
+		return "is of a kind that is never called unused"
+	case o.Namespace == metav1.NamespaceSystem && o.Is(graph.ConfigMap, graph.Secret):
+		return "is in kube-system, where every distribution keeps state that it reads by name"
+	case o.IsLock():
+		return "is a lock, which is judged by its renewals"
+	}
+	if entry := known.Copies.Match(o); entry != nil {
+		return "is kept up by another program: " + entry.Reason
+	}
+	if entry := known.Managed.Match(o); entry != nil {
+		return "has the mark of a deployer that cannot be asked: " + entry.Reason
+	}
+	return ""
+}
+
+// indexDefinitions files the CRDs by API group, which their names give.
+func indexDefinitions(s *graph.Snapshot) map[string][]*graph.Object {
+	definitions := map[string][]*graph.Object{}
+	for o := range s.Each(graph.CRD) {
+		definitions[definedGroup(o)] = append(definitions[definedGroup(o)], o)
+	}
+	return definitions
+}
+
+// definedGroup returns the API group of a CRD or an APIService.
+func definedGroup(crd *graph.Object) string {
+	_, group, _ := strings.Cut(crd.Name, ".")
+	return group
+}

@@ -1,0 +1,158 @@
+package reach
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"auditor/audit/internal/deployer"
+	"auditor/audit/internal/graph"
+)
+
+// Options are the settings that bear on what is alive.
+type Options struct {
+	// LockStaleAfter is how long a lock or a status may go unwritten before its writer counts as gone.
+	LockStaleAfter time.Duration
+	// Allowed reports whether a user has said that the object is wanted.
+	Allowed func(*graph.Object) bool
+}
+
+// Trace holds what is alive, for one round of questions.
+type Trace struct {
+	view      *graph.View
+	deployers *deployer.Judge
+	options   Options
+
+	// needed holds the sure roots and all that life has reached, except running workloads, which are most of a cluster.
+	needed map[*graph.Object]link
+	// assumed holds the objects that were taken to be alive before anything reached them.
+	assumed map[*graph.Object]link
+	// doubted holds what would be alive if something that could not be read turned out so.
+	doubted map[*graph.Object]bool
+	// mentioned maps an object to a live one that has its name in a place too unrelated to count as use.
+	mentioned map[*graph.Object]*graph.Object
+	// followed holds what has been queued, in the current flow, to have its edges followed.
+	followed map[*graph.Object]bool
+	queue    []*graph.Object
+	flow     flow
+	// completed is set once the second step has run.
+	completed bool
+
+	names     *nameIndex
+	servers   map[*graph.Object][]*graph.Object
+	access    *access
+	operators *operators
+	// definitions holds the CRDs of each API group, and neededAPIs the groups that something alive needs.
+	definitions map[string][]*graph.Object
+	neededAPIs  map[string]*graph.Object
+	running     map[string]*graph.PodIndex
+}
+
+// link says why an object is alive. For a root, from is nil and how completes "It ..."; otherwise it completes "From ...".
+type link struct {
+	from *graph.Object
+	how  string
+}
+
+// flow is what is being spread along the edges.
+type flow int
+
+const (
+	life flow = iota
+	// shelter spreads from objects that are dead but stay. It only goes to what they need, so it cannot return to them.
+	shelter
+	doubt
+)
+
+// New traces what is alive in the view.
+func New(view *graph.View, deployers *deployer.Judge, options Options) *Trace {
+	t := &Trace{
+		view: view, deployers: deployers, options: options,
+		needed: map[*graph.Object]link{}, assumed: map[*graph.Object]link{}, doubted: map[*graph.Object]bool{},
+		mentioned: map[*graph.Object]*graph.Object{}, followed: map[*graph.Object]bool{},
+		neededAPIs: map[string]*graph.Object{}, running: map[string]*graph.PodIndex{},
+	}
+	t.names, t.servers, t.definitions = indexNames(view.Snapshot), indexServers(view.Snapshot), indexDefinitions(view.Snapshot)
+	t.access = indexAccess(view.Snapshot, slices.Sorted(maps.Keys(t.definitions)))
+	t.operators = t.suspectOperators()
+	t.startFromWorkloads()
+	t.startFromRoots()
+	t.startFromInstallations()
+	return t
+}
+
+// Alive says whether the object is alive. To answer No, it has everything read that could use the object.
+func (t *Trace) Alive(o *graph.Object) graph.Answer {
+	if !t.reached(o) {
+		t.complete()
+	}
+	switch {
+	case !t.reached(o):
+		return t.confirmDead(o)
+	case t.operators.unseen && t.restsOnOperator(o):
+		return graph.Unknown
+	}
+	return graph.Yes
+}
+
+// Needed is [Trace.Alive] without assumptions about the object itself: whether it does work, or something alive uses it.
+func (t *Trace) Needed(o *graph.Object) graph.Answer {
+	if !t.isNeeded(o) {
+		t.complete()
+	}
+	if t.isNeeded(o) {
+		return graph.Yes
+	}
+	return t.confirmDead(o)
+}
+
+// SeenNeeded is [Trace.Needed] by what has been traced so far. It asks the reader for nothing.
+func (t *Trace) SeenNeeded(o *graph.Object) bool { return t.isNeeded(o) }
+
+// Mentioner returns a live object that has the object's name in a place too unrelated to count as use, or nil.
+func (t *Trace) Mentioner(o *graph.Object) *graph.Object { return t.mentioned[o] }
+
+func (t *Trace) isNeeded(o *graph.Object) bool {
+	_, needed := t.needed[o]
+	return needed || o.Runs()
+}
+
+func (t *Trace) reached(o *graph.Object) bool {
+	_, assumed := t.assumed[o]
+	return assumed || t.isNeeded(o)
+}
+
+// reach passes the current flow to an object.
+func (t *Trace) reach(o, from *graph.Object, how string) {
+	if o == nil || o == from || t.isNeeded(o) {
+		return
+	}
+	if t.flow == doubt {
+		t.doubted[o] = true
+	} else {
+		t.needed[o] = link{from, how}
+	}
+	t.enqueue(o)
+}
+
+func (t *Trace) assume(o, from *graph.Object, how string) {
+	if !t.reached(o) {
+		t.assumed[o] = link{from, how}
+		t.enqueue(o)
+	}
+}
+
+func (t *Trace) enqueue(o *graph.Object) {
+	if !t.followed[o] {
+		t.followed[o] = true
+		t.queue = append(t.queue, o)
+	}
+}
+
+// spread follows edges until nothing new is reached. Going breadth first keeps the explanations short.
+func (t *Trace) spread() {
+	for i := 0; i < len(t.queue); i++ {
+		t.follow(t.queue[i])
+	}
+	t.queue = t.queue[:0]
+}
