@@ -4,7 +4,7 @@ package report
 type Explanation struct {
 	SchemaVersion int       `json:"schemaVersion"`
 	Object        Object    `json:"object"`
-	Liveness      Liveness  `json:"liveness"`
+	Liveness      Liveness  `json:"liveness,omitzero"`
 	Owners        []Node    `json:"owners"`
 	Dependents    []Node    `json:"dependents"`
 	Users         []Node    `json:"users"`

@@ -111,9 +111,9 @@ func (g *guardian) dependedOn(c *candidate) string {
 // atWork spares what tracing finds alive or cannot judge, and what something alive has the name of.
 func (g *guardian) atWork(c *candidate) string {
 	life := g.life()
-	switch life.Needed(c.Object) {
+	switch life.NeededAsRead(c.Object) {
 	case graph.Yes:
-		return "it is in use: " + life.Why(c.Object)
+		return life.Why(c.Object)
 	case graph.Unknown:
 		return "something that could not be read may use it"
 	default:
@@ -127,11 +127,11 @@ func (g *guardian) atWork(c *candidate) string {
 // deployed lets only a rule from the config take what a deployer has marked, and only if that deployer has left it.
 func (g *guardian) deployed(c *candidate) string {
 	switch state := g.deployers.Verdict(c.Object).State; {
-	case state == deployer.Wanted || g.deployers.InRelease(c.Object) != graph.No:
-		return "a deployer still wants it, or may"
 	case state == deployer.Unknown || state == deployer.Elsewhere:
 		return "its deployer could not be asked"
-	case c.rule == nil && deployer.Marked(c.Object):
+	case state == deployer.Wanted || g.deployers.Lists(c.Object) != graph.No || g.deployers.InRelease(c.Object) != graph.No:
+		return "a deployer still wants it, or may"
+	case c.rule == nil && (deployer.Marked(c.Object) || state != deployer.Unmarked):
 		return "it has a deployer's mark, so only a rule in the config can prune it"
 	}
 	return ""

@@ -18,7 +18,8 @@ const sliceController = "endpointslice-controller.k8s.io"
 func (t *Trace) selected(o *graph.Object, selector graph.Selector) link {
 	switch {
 	case selector == nil:
-		return link{how: when(o.Is(graph.Service), "has no selector, so it leads wherever its name or its endpoints say")}
+		leads := o.Is(graph.Service) && (graph.DetailOf[graph.Selecting](o).External || len(t.endpoints(o)) > 0)
+		return link{how: when(leads, "has no selector, and leads wherever its external name or its endpoints say")}
 	case o.Is(graph.NetworkPolicy) && selector.Matches(graph.Pairs{}):
 		return link{how: "applies to every Pod that its namespace will have"}
 	}

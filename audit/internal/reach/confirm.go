@@ -78,6 +78,8 @@ func (t *Trace) shelterFrom(o *graph.Object) {
 	}
 	if o.Is(graph.Claim, graph.Volume, graph.StorageClass) || t.options.Allowed(o) {
 		t.follow(o)
+	} else if o.Is(graph.Secret) { // Its words are in annotations, which a controller acts on whether or not the Secret is used.
+		t.followMentions(o, false)
 	}
 }
 

@@ -30,7 +30,7 @@ func (t *Trace) followNames(o *graph.Object) {
 		}
 		t.followSelectors(o)
 	}
-	t.followMentions(o)
+	t.followMentions(o, true)
 }
 
 // followSelectors follows the references that work by label, or by a pattern of names.

@@ -62,11 +62,12 @@ func (x *nameIndex) among(namespace string, words []graph.Token, visit func(*gra
 }
 
 // followMentions reaches what the object names in free text: in its own namespace, in one that it also names, or cluster-wide.
-func (t *Trace) followMentions(o *graph.Object) {
+// Unless isUse is set, that is only noted.
+func (t *Trace) followMentions(o *graph.Object, isUse bool) {
 	if len(o.Mentions) == 0 {
 		return
 	}
-	nearby := func(target *graph.Object) { t.mention(target, o, t.usedByName(target)) }
+	nearby := func(target *graph.Object) { t.mention(target, o, isUse && t.usedByName(target)) }
 	t.names.among("", o.Mentions, nearby)
 	if o.Namespace != "" {
 		t.names.among(o.Namespace, o.Mentions, nearby)

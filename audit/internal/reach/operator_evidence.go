@@ -159,7 +159,7 @@ func (t *Trace) locksIn(namespace string) []*graph.Object {
 }
 
 func (t *Trace) expired(o *graph.Object) bool {
-	return lock.Of(o).StaleAt(t.view.Now, t.options.LockStaleAfter)
+	return lock.Of(o).StaleAt(t.view.ReadAt(o), t.options.LockStaleAfter)
 }
 
 // confirmGone reports whether all has been read that could show the operator to be there after all.

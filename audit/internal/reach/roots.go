@@ -151,6 +151,8 @@ func (t *Trace) assumption(o *graph.Object) string {
 		return "is of a kind that is never called unused"
 	case o.Namespace == metav1.NamespaceSystem && o.Is(graph.ConfigMap, graph.Secret):
 		return "is in kube-system, where every distribution keeps state that it reads by name"
+	case o.Is(graph.Service) && o.Body != nil && graph.DetailOf[graph.Selecting](o).Selector == nil:
+		return "has no selector, so someone else may write its endpoints"
 	case o.IsLock():
 		return "is a lock, which is judged by its renewals"
 	}

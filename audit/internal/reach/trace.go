@@ -29,7 +29,7 @@ type Trace struct {
 	assumed map[*graph.Object]link
 	// doubted holds what would be alive if something that could not be read turned out so.
 	doubted map[*graph.Object]bool
-	// mentioned maps an object to a live one that has its name in a place too unrelated to count as use.
+	// mentioned maps an object to one that has its name in a place too unrelated to count as use.
 	mentioned map[*graph.Object]*graph.Object
 	// followed holds what has been queued, in the current flow, to have its edges followed.
 	followed map[*graph.Object]bool
@@ -97,19 +97,30 @@ func (t *Trace) Alive(o *graph.Object) graph.Answer {
 
 // Needed is [Trace.Alive] without assumptions about the object itself: whether it does work, or something alive uses it.
 func (t *Trace) Needed(o *graph.Object) graph.Answer {
+	if answer := t.NeededAsRead(o); answer != graph.No {
+		return answer
+	}
+	return t.confirmDead(o)
+}
+
+// NeededAsRead is [Trace.Needed] for a caller that has everything read itself, and weighs the gaps by its own rules.
+func (t *Trace) NeededAsRead(o *graph.Object) graph.Answer {
 	if !t.isNeeded(o) {
 		t.complete()
 	}
-	if t.isNeeded(o) {
+	switch {
+	case t.isNeeded(o):
 		return graph.Yes
+	case t.doubted[o]:
+		return graph.Unknown
 	}
-	return t.confirmDead(o)
+	return graph.No
 }
 
 // SeenNeeded is [Trace.Needed] by what has been traced so far. It asks the reader for nothing.
 func (t *Trace) SeenNeeded(o *graph.Object) bool { return t.isNeeded(o) }
 
-// Mentioner returns a live object that has the object's name in a place too unrelated to count as use, or nil.
+// Mentioner returns an object that has the object's name in a place too unrelated to count as use, or nil.
 func (t *Trace) Mentioner(o *graph.Object) *graph.Object { return t.mentioned[o] }
 
 func (t *Trace) isNeeded(o *graph.Object) bool {

@@ -34,7 +34,7 @@ func sheltering(o *graph.Object) string {
 	return "is allowed to stay"
 }
 
-// Why says in a clause why a needed object is so, as in "Deployment shop/web names it (envFrom)".
+// Why says in a clause why a needed object is so, as in "it is used by Deployment shop/web, which names it (envFrom)".
 func (t *Trace) Why(o *graph.Object) string {
 	switch step := t.needed[o]; {
 	case o.Runs():
@@ -42,7 +42,7 @@ func (t *Trace) Why(o *graph.Object) string {
 	case step.from == nil:
 		return "it " + step.how
 	default:
-		return step.from.String() + " " + step.how
+		return fmt.Sprintf("it is used by %s, which %s", step.from, step.how)
 	}
 }
 

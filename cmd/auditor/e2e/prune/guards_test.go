@@ -50,9 +50,9 @@ func (s *site) ownedAndUsed() spared {
 		s.create(configMap("in-template", deadOwner)):                           "used by Deployment",
 		s.create(configMap("in-widget", deadOwner)):                             "used by Widget",
 		s.create(service("manual", deadOwner, "")):                              "Endpoints would be deleted with it",
-		s.create(networkPolicy("shield", deadOwner, "matchLabels: {app: web}")): "it selects Pods",
+		s.create(networkPolicy("shield", deadOwner, "matchLabels: {app: web}")): "is selected by it",
 		s.create(networkPolicy("default-deny", deadOwner, "")):                  "applies to every Pod",
-		s.create(budget): "it selects Pods",
+		s.create(budget): "is selected by it",
 	}
 }
 
@@ -114,9 +114,9 @@ func TestGuardsOfClusterScopedKinds(t *testing.T) {
 	objects := spared{
 		s.create(manifest("v1", "Node", "worker", owner, "")):                                                           "a Node is never pruned",
 		s.create(manifest("scheduling.k8s.io/v1", "PriorityClass", "ordinary", owner, "value: 1, globalDefault: true")): "the default class",
-		s.create(manifest(rbac, "ClusterRole", "extra", owner+"labels: {part-of: reader}", "")):                         "aggregated into ClusterRole reader",
+		s.create(manifest(rbac, "ClusterRole", "extra", owner+"labels: {part-of: reader}", "")):                         "ClusterRole reader, which takes its rules from it",
 	}
-	s.create(manifest(rbac, "ClusterRole", "reader", "", "aggregationRule: {clusterRoleSelectors: [{matchLabels: {part-of: reader}}]}"))
+	s.create(manifest(rbac, "ClusterRole", "reader", "annotations: {helm.sh/resource-policy: keep}", "aggregationRule: {clusterRoleSelectors: [{matchLabels: {part-of: reader}}]}"))
 	dead := s.create(manifest(rbac, "ClusterRole", "lapsed", owner, ""))
 	options := s.options(audit.PruneRule{Checks: []string{"dangling-owner"}, Kinds: []string{"Node", "PriorityClass", "ClusterRole"}})
 	options.Namespaces = nil

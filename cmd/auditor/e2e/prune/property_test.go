@@ -20,7 +20,7 @@ func (c *randomCluster) protections(uid string, cluster map[string]*object) (rea
 	if slices.ContainsFunc(cluster[uid].GetOwnerReferences(), func(ref metav1.OwnerReference) bool { return cluster[string(ref.UID)] != nil }) {
 		reasons = append(reasons, "a live owner")
 	}
-	if slices.ContainsFunc(c.users[uid], func(user *object) bool { return cluster[string(user.GetUID())] != nil }) {
+	if slices.ContainsFunc(c.users[uid], func(user *object) bool { return cluster[string(user.GetUID())] != nil && c.aliveByItself(user) }) {
 		reasons = append(reasons, "a user")
 	}
 	for _, other := range cluster {
@@ -33,6 +33,10 @@ func (c *randomCluster) protections(uid string, cluster map[string]*object) (rea
 		reasons = append(reasons, "work to do")
 	}
 	return reasons
+}
+
+func (c *randomCluster) aliveByItself(o *object) bool {
+	return c.live[string(o.GetUID())] || slices.Contains([]string{"Deployment", "ReplicaSet", "StatefulSet", "CronJob", "Widget"}, o.GetKind())
 }
 
 // collectable reports whether the collector can look up every reference, and finds one dead.

@@ -90,9 +90,9 @@ func TestCoreWhatAConfigRulePrunedComesBack(t *testing.T) {
 		s.create(widget("counter", deadOwner, "spec: {big: 9007199254740993}, status: {count: 3}")),
 	}
 	displaced := s.create(service("displaced", deadOwner, "type: NodePort"))
-	job, finished := s.create(idleJob("migrate", deadOwner)), s.create(pod("finished", deadOwner, ""))
+	job, finished := s.create(strings.Replace(idleJob("migrate", deadOwner), "parallelism: 0", "parallelism: 0, activeDeadlineSeconds: 1", 1)), s.create(pod("finished", deadOwner, ""))
 	s.patch(finished, `{"status":{"phase":"Succeeded"}}`, "status")
-	s.awaitField(job, "status", "startTime")
+	s.plane.Kubectl(t, "wait", "-n", s.namespace, "job/migrate", "--for=condition=Failed")
 	rules := "pruneRules: [{checks: [dangling-owner], kinds: [Service, Secret, Widget, Job, Pod]}]"
 	r := s.run([]string{s.configured(rules)}).Exits(t, 0).Report(t)
 	for _, o := range append([]*object{displaced, job, finished}, exact...) {

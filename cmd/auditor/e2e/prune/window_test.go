@@ -78,7 +78,7 @@ func TestCoreRevivedAfterThePlan(t *testing.T) {
 	const vanished = "on a second look it is gone, replaced or no longer a finding"
 	v.wantSpared(r, spared{
 		v.renewed: vanished, v.recreated: vanished, v.edited: changed,
-		v.mounted: "on a second look, it is used by Pod", v.named: "on a second look, it is used by Secret", v.parent: "on a second look, it owns",
+		v.mounted: "on a second look, it is used by Pod", v.named: "on a second look, it may be used by Secret", v.parent: "on a second look, it owns",
 	})
 	v.wantBackups("ConfigMap/a-first")
 }
