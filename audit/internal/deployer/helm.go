@@ -38,7 +38,9 @@ type releases struct {
 	listed map[graph.Key]bool
 	// unread holds the names of the releases that could not be read, and unsure the namespaces that they may reach.
 	unread, unsure map[string]bool
-	notices        []report.Notice
+	// unfetched is set while some record has not been read at all, unlike one that is damaged.
+	unfetched bool
+	notices   []report.Notice
 }
 
 func (j *Judge) helm(o *graph.Object) Verdict {
@@ -212,6 +214,7 @@ func (all *releases) list(keys map[graph.Key]bool, namespace string) {
 
 func (all *releases) read(view *graph.View, record *graph.Object) *graph.Release {
 	if !view.BodyAmong(record, currentRecords) {
+		all.unfetched = true
 		return nil
 	}
 	content := graph.DetailOf[graph.Content](record).Release

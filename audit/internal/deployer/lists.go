@@ -46,7 +46,9 @@ func (j *Judge) helmMayHide(o *graph.Object) bool {
 	if !o.Is(graph.CRD) && !o.Annotations.Has(graph.HelmHook) || known.Copies.Match(o) != nil {
 		return false
 	}
-	return j.helmReleases().unsure[o.Namespace] || !j.view.WaiveSecrets && !j.view.Listed(graph.Secret, "")
+	// Any tenant can store a damaged record, which must not silence every finding on a CRD. None is ever pruned.
+	all := j.helmReleases()
+	return all.unsure[o.Namespace] && (all.unfetched || !o.Is(graph.CRD)) || !j.view.WaiveSecrets && !j.view.Listed(graph.Secret, "")
 }
 
 // inventories is what all the Applications and Kustomizations that may deploy to this cluster want.
