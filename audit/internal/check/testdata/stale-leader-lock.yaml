@@ -115,5 +115,6 @@ metadata:
 --- {kind: Endpoints, metadata: {name: remote, annotations: {leader: vm1, ttl: '30', renewTime: '2026-01-01T11:59:58.000000+00:00'}}}
 --- {kind: Endpoints, metadata: {name: remote-config, annotations: {initialize: '7', config: '{}'}}}
 # A finished Pod's settings, of which there are none.
+# want unused finished
 --- {kind: Pod, metadata: {name: built}, spec: {volumes: [{name: v, configMap: {name: built-settings}}]}, status: {phase: Succeeded}}
 --- {kind: ConfigMap, metadata: {name: built-settings, ownerReferences: [{kind: Pod, name: built}]}}
