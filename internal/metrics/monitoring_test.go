@@ -17,7 +17,7 @@ import (
 const (
 	alertsFile    = "../../charts/auditor/files/alerts.yaml"
 	dashboardFile = "../../charts/auditor/files/dashboard.json"
-	manualFile    = "../../docs/metrics.md"
+	manualFile    = "../../docs/reference/metrics.md"
 )
 
 var metricName = regexp.MustCompile(`\bauditor_\w+`)

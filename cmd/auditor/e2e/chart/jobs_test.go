@@ -70,7 +70,7 @@ func TestPruneAndRestore(t *testing.T) {
 	}
 }
 
-// reader returns a kubeconfig with the role that docs/fleets.md gives a hub.
+// reader returns a kubeconfig with the role that docs/guides/fleets.md gives a hub.
 func reader(t *testing.T, plane *controlplane.Plane) string {
 	plane.Kubectl(t, "create", "serviceaccount", "hub", "-n", "kube-system")
 	plane.Kubectl(t, "create", "clusterrole", "hub-read", "--verb", "list", "--resource", "*.*")

@@ -63,11 +63,11 @@ func TestCoreUntouchedPlaneIsClean(t *testing.T) {
 }
 
 func TestReferenceIsCurrent(t *testing.T) {
-	page, err := os.ReadFile("../../../../docs/checks.md")
+	page, err := os.ReadFile("../../../../docs/reference/checks.md")
 	if err != nil {
 		t.Fatal(err)
 	}
 	if diff := cmp.Diff(string(page), e2e.Run(t, nil, "checks", "-o", "markdown").Exits(t, 0).Stdout); diff != "" {
-		t.Errorf("run `auditor checks -o markdown > docs/checks.md`:\n%s", diff)
+		t.Errorf("run `auditor checks -o markdown > docs/reference/checks.md`:\n%s", diff)
 	}
 }

@@ -163,7 +163,7 @@ func TestLoadNamesAMissingFile(t *testing.T) {
 }
 
 func TestTheManualsExamplesParse(t *testing.T) {
-	page, err := os.ReadFile("../../../../docs/configuration.md")
+	page, err := os.ReadFile("../../../../docs/reference/configuration.md")
 	examples := regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllSubmatch(page, -1)
 	if len(examples) == 0 {
 		t.Fatalf("no examples: %v", err)
