@@ -20,11 +20,7 @@ type htmlView struct {
 
 func writeHTML(w io.Writer, r *Report) error {
 	v := htmlView{Report: r, overview: newOverview(r), unverified: worstFirst(r.Unverified), resolved: worstFirst(r.Resolved)}
-	data, err := v.scriptData()
-	if err != nil {
-		return err
-	}
-	return page.Write(w, r.Run.Cluster+": "+v.overview.verdict(r), data,
+	return page.Write(w, r.Run.Cluster+": "+v.overview.verdict(r), v.writeScriptData,
 		g.If(v.hasFindings(), h.A(h.Class("skip"), h.Href("#findings"), page.Text("Skip to the findings"))),
 		v.header(),
 		h.Main(

@@ -2,8 +2,11 @@ package report
 
 import (
 	"cmp"
-	"encoding/json"
+	"io"
 	"slices"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"auditor/internal/termtext"
 	"auditor/internal/words"
@@ -14,15 +17,15 @@ import (
 type scriptData struct {
 	Strings []string `json:"strings"`
 	// Each finding holds its fields, its evidence, its related objects, and then one list for each owner.
-	Findings [][][]int `json:"findings"`
-	Actions  [][]int   `json:"actions"`
+	Findings [][][]int32 `json:"findings"`
+	Actions  [][]int32   `json:"actions"`
 
-	positions map[string]int
+	positions map[string]int32
 }
 
-// scriptData returns JSON that is safe inside a script element, since encoding/json escapes "<".
-func (v htmlView) scriptData() ([]byte, error) {
-	data := &scriptData{Strings: []string{}, Findings: [][][]int{}, Actions: [][]int{}, positions: map[string]int{}}
+// writeScriptData writes JSON that is safe inside a script element, since "<" is escaped.
+func (v htmlView) writeScriptData(w io.Writer) error {
+	data := &scriptData{positions: map[string]int32{}}
 	for _, f := range slices.Concat(v.overview.open, v.overview.allowed) {
 		data.addFinding(f, f.Status)
 	}
@@ -35,7 +38,7 @@ func (v htmlView) scriptData() ([]byte, error) {
 	for _, a := range byUrgency(v.Actions) {
 		data.Actions = append(data.Actions, data.refer(a.stage(), a.Object.String(), a.Reason, words.Minute(a.Due), a.Finding))
 	}
-	return json.Marshal(data)
+	return json.MarshalWrite(w, data, jsonOptions, jsontext.EscapeForHTML(true))
 }
 
 func (d *scriptData) addFinding(f *Finding, status Status) {
@@ -47,7 +50,7 @@ func (d *scriptData) addFinding(f *Finding, status Status) {
 	for _, object := range f.Related {
 		related = append(related, object.String())
 	}
-	lists := [][]int{
+	lists := [][]int32{
 		d.refer(f.ID, f.Check, f.Reason, string(f.Severity), string(status),
 			f.Object.APIVersion, f.Object.Kind, f.Object.Path(), f.namespaceLabel(), f.Object.UID,
 			f.Message, f.Collector, f.Remedy.Summary, termtext.Command(f.Remedy.Command), words.Minute(f.FirstSeen), allowed),
@@ -55,17 +58,17 @@ func (d *scriptData) addFinding(f *Finding, status Status) {
 		d.refer(related...),
 	}
 	for _, owner := range f.Chain {
-		lists = append(lists, append([]int{owner.Depth}, d.refer(owner.Kind, owner.Path(), owner.State, owner.remarks())...))
+		lists = append(lists, append([]int32{int32(owner.Depth)}, d.refer(owner.Kind, owner.Path(), owner.State, owner.remarks())...))
 	}
 	d.Findings = append(d.Findings, lists)
 }
 
-func (d *scriptData) refer(texts ...string) []int {
-	references := make([]int, len(texts))
+func (d *scriptData) refer(texts ...string) []int32 {
+	references := make([]int32, len(texts))
 	for i, text := range texts {
 		position, known := d.positions[text]
 		if !known {
-			position = len(d.Strings)
+			position = int32(len(d.Strings))
 			d.positions[text] = position
 			d.Strings = append(d.Strings, termtext.Clean(text))
 		}

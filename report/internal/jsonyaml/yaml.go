@@ -3,7 +3,6 @@ package jsonyaml
 
 import (
 	"bufio"
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -13,8 +12,8 @@ import (
 
 // WriteYAML writes a JSON object as YAML, in the same order.
 // It streams, where the YAML libraries hold a tree of the whole document and print bidirectional overrides raw.
-func WriteYAML(w io.Writer, document []byte) error {
-	c := converter{in: json.NewDecoder(bytes.NewReader(document)), out: bufio.NewWriter(w)}
+func WriteYAML(w io.Writer, document io.Reader) error {
+	c := converter{in: json.NewDecoder(document), out: bufio.NewWriter(w)}
 	c.in.UseNumber()
 	if err := c.value("", false); err != nil {
 		return err

@@ -6,7 +6,7 @@
 package page
 
 import (
-	"bytes"
+	"bufio"
 	"crypto/sha256"
 	_ "embed" // for the assets
 	"encoding/base64"
@@ -30,8 +30,8 @@ var (
 	controlsJS string
 )
 
-// Write renders a page around its body. data is the JSON that assets/data.js reads. It writes nothing if rendering fails.
-func Write(w io.Writer, title string, data []byte, body ...g.Node) error {
+// Write renders a page around its body. data writes the JSON that assets/data.js reads.
+func Write(w io.Writer, title string, data g.NodeFunc, body ...g.Node) error {
 	style, script := concatenate(summaryCSS, findingsCSS), concatenate(dataJS, renderJS, controlsJS)
 	policy := "default-src 'none'; style-src " + hashSource(style) + "; script-src " + hashSource(script) +
 		"; img-src data:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
@@ -47,16 +47,15 @@ func Write(w io.Writer, title string, data []byte, body ...g.Node) error {
 		),
 		h.Body(
 			g.Group(body),
-			h.Script(h.ID("data"), h.Type("application/json"), g.Raw(string(data))),
+			h.Script(h.ID("data"), h.Type("application/json"), data),
 			h.Script(g.Raw(script)),
 		),
 	))
-	var out bytes.Buffer
-	if err := document.Render(&out); err != nil {
+	out := bufio.NewWriterSize(w, 64<<10)
+	if err := document.Render(out); err != nil {
 		return err
 	}
-	_, err := out.WriteTo(w)
-	return err
+	return out.Flush()
 }
 
 // concatenate joins assets. A browser hashes them after turning CRLF, as a Windows checkout has, into LF.
