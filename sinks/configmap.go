@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -34,6 +36,8 @@ type configMaps struct {
 	// owner names the ConfigMap whose deletion takes the store with it, if any.
 	owner string
 	id    string
+	// lastDelete is when a key was last deleted, in Unix nanoseconds.
+	lastDelete atomic.Int64
 	sweeper
 }
 
@@ -104,9 +108,13 @@ func (c *configMaps) head(ctx context.Context, key string) (*corev1.ConfigMap, w
 	return head, current, err
 }
 
-func (c *configMaps) Get(ctx context.Context, key string) (data []byte, version Version, err error) {
+func (c *configMaps) Get(ctx context.Context, key string) ([]byte, Version, error) {
+	return getWhole(ctx, c, key)
+}
+
+func (c *configMaps) GetStream(ctx context.Context, key string, read func(io.Reader) error) (version Version, err error) {
 	if err := checkKey(key); err != nil {
-		return nil, "", err
+		return "", err
 	}
 	err = configMapRetries.Do(ctx, func(ctx context.Context) error {
 		head, current, err := c.head(ctx, key)
@@ -117,13 +125,20 @@ func (c *configMaps) Get(ctx context.Context, key string) (data []byte, version 
 			return ErrNotFound
 		}
 		version = Version(current.id)
-		data, err = c.assemble(ctx, key, head, current)
-		return err
+		packed, err := c.assemble(ctx, key, head, current)
+		if err != nil {
+			return err
+		}
+		damage, verdict := unpack(packed, read)
+		if damage != nil {
+			return fmt.Errorf("ConfigMap %s is damaged: %w", head.Name, damage)
+		}
+		return verdict
 	})
 	if err != nil {
-		return nil, "", fmt.Errorf("read %s: %w", c.url(key), err)
+		return "", fmt.Errorf("read %s: %w", c.url(key), err)
 	}
-	return data, version, nil
+	return version, nil
 }
 
 func (c *configMaps) assemble(ctx context.Context, key string, head *corev1.ConfigMap, w write) ([]byte, error) {
@@ -138,11 +153,7 @@ func (c *configMaps) assemble(ctx context.Context, key string, head *corev1.Conf
 		}
 		packed = append(packed, part.BinaryData[chunkField]...)
 	}
-	data, err := unpack(packed)
-	if err != nil {
-		return nil, fmt.Errorf("ConfigMap %s is damaged: %w", head.Name, err)
-	}
-	return data, nil
+	return packed, nil
 }
 
 // explainMissingPart tells a value that was replaced under its reader from one that has lost a part.

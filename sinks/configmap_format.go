@@ -102,11 +102,10 @@ func parseHead(head *corev1.ConfigMap, key string) (write, error) {
 	return write{id: notes[annotationWrite], chunks: chunks}, nil
 }
 
-func pack(data []byte) ([][]byte, error) {
+func pack(write func(io.Writer) error) ([][]byte, error) {
 	var packed bytes.Buffer
 	zipper := gzip.NewWriter(&packed)
-	_, err := zipper.Write(data)
-	if err := errors.Join(err, zipper.Close()); err != nil {
+	if err := errors.Join(write(zipper), zipper.Close()); err != nil {
 		return nil, err
 	}
 	if packed.Len() > maxChunks*chunkSize {
@@ -116,10 +115,10 @@ func pack(data []byte) ([][]byte, error) {
 }
 
 // unpack relies on gzip's own checksum to notice damage.
-func unpack(packed []byte) ([]byte, error) {
+func unpack(packed []byte, read func(io.Reader) error) (damage, verdict error) {
 	unzipper, err := gzip.NewReader(bytes.NewReader(packed))
 	if err != nil {
-		return nil, err
+		return err, nil
 	}
-	return io.ReadAll(unzipper)
+	return readThrough(unzipper, read)
 }

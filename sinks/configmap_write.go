@@ -5,11 +5,19 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"auditor/sinks/internal/retry"
 )
+
+// quotaLag is how long a ResourceQuota may take to notice a deletion.
+const quotaLag = 3 * time.Second
 
 // put is one call of Put. Each of its attempts has an ID and parts of its own, because an attempt whose answer was
 // lost may have landed, been replaced, and had its parts removed.
@@ -24,10 +32,14 @@ type put struct {
 }
 
 func (c *configMaps) Put(ctx context.Context, key string, data []byte, expect Version) error {
+	return c.PutStream(ctx, key, writing(data), expect)
+}
+
+func (c *configMaps) PutStream(ctx context.Context, key string, content func(io.Writer) error, expect Version) error {
 	if err := checkKey(key); err != nil {
 		return err
 	}
-	chunks, err := pack(data)
+	chunks, err := pack(content)
 	if err == nil {
 		p := put{store: c, key: key, chunks: chunks, expect: expect, tried: map[write]write{}}
 		err = configMapRetries.Do(ctx, p.attempt)
@@ -60,11 +72,24 @@ func (p *put) attempt(ctx context.Context) error {
 	}
 	next := write{id: strings.ToLower(rand.Text()), chunks: len(p.chunks)}
 	p.tried[next] = current
-	if err := p.send(ctx, next, head); err != nil {
-		return err
+	err = p.send(ctx, next, head)
+	if apierrors.IsForbidden(err) && strings.Contains(err.Error(), "exceeded quota") {
+		return p.overQuota(ctx, next, err)
 	}
-	p.landed = next
-	return nil
+	if err == nil {
+		p.landed = next
+	}
+	return err
+}
+
+// overQuota gives back the room that a refused attempt took.
+func (p *put) overQuota(ctx context.Context, refused write, err error) error {
+	p.store.removeOldParts(ctx, p.key, refused)
+	err = fmt.Errorf("%w: %w", ErrFull, err)
+	if time.Since(time.Unix(0, p.store.lastDelete.Load())) < quotaLag {
+		return retry.Again(err)
+	}
+	return err
 }
 
 // send makes the parts and then switches the head, provided that it is still the one that was read.
@@ -135,5 +160,8 @@ func (c *configMaps) Delete(ctx context.Context, key string) error {
 		return fmt.Errorf("delete %s: %w", c.url(key), err)
 	}
 	c.removeOldParts(ctx, key, removed)
+	if removed.id != "" {
+		c.lastDelete.Store(time.Now().UnixNano())
+	}
 	return nil
 }

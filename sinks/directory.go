@@ -1,11 +1,13 @@
 package sinks
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -53,20 +55,34 @@ func openDirectory(location string) (Store, error) {
 func (d directory) file(key string) string { return filepath.Join(d.root, filepath.FromSlash(key)) }
 
 func (d directory) Get(ctx context.Context, key string) ([]byte, Version, error) {
+	return getWhole(ctx, d, key)
+}
+
+func (d directory) GetStream(ctx context.Context, key string, read func(io.Reader) error) (Version, error) {
 	if err := errors.Join(checkKey(key), ctx.Err()); err != nil {
-		return nil, "", err
+		return "", err
 	}
-	data, err := os.ReadFile(d.file(key))
+	hash := sha256.New()
+	var verdict error
+	file, err := os.Open(d.file(key))
+	if err == nil {
+		defer func() { _ = file.Close() }()
+		err, verdict = readThrough(io.TeeReader(file, hash), read)
+	}
 	if noSuchFile(err) {
-		return nil, "", fmt.Errorf("read %s: %w", d.file(key), ErrNotFound)
+		return "", fmt.Errorf("read %s: %w", d.file(key), ErrNotFound)
 	}
-	if err != nil {
-		return nil, "", err
+	if err := cmp.Or(err, verdict); err != nil {
+		return "", err
 	}
-	return data, Version(checksum(data)), nil
+	return Version(hex.EncodeToString(hash.Sum(nil))), nil
 }
 
 func (d directory) Put(ctx context.Context, key string, data []byte, expect Version) error {
+	return d.PutStream(ctx, key, writing(data), expect)
+}
+
+func (d directory) PutStream(ctx context.Context, key string, write func(io.Writer) error, expect Version) error {
 	if err := checkKey(key); err != nil {
 		return err
 	}
@@ -74,8 +90,11 @@ func (d directory) Put(ctx context.Context, key string, data []byte, expect Vers
 		if err := d.checkVersion(ctx, key, expect); err != nil {
 			return err
 		}
-		return d.replace(d.file(key), data)
+		return d.replace(d.file(key), write)
 	})
+	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
+		err = fmt.Errorf("%w: %w", ErrFull, err)
+	}
 	if err != nil {
 		return fmt.Errorf("write %s: %w", d.file(key), err)
 	}
@@ -86,7 +105,7 @@ func (d directory) checkVersion(ctx context.Context, key string, expect Version)
 	if expect == AnyVersion {
 		return nil
 	}
-	_, current, err := d.Get(ctx, key)
+	current, err := d.GetStream(ctx, key, func(io.Reader) error { return nil })
 	if errors.Is(err, ErrNotFound) {
 		current = NoVersion
 	} else if err != nil {
@@ -98,9 +117,9 @@ func (d directory) checkVersion(ctx context.Context, key string, expect Version)
 	return nil
 }
 
-func (d directory) replace(file string, data []byte) error {
+func (d directory) replace(file string, write func(io.Writer) error) error {
 	draft := d.file(draftFile)
-	if err := writeSynced(draft, data); err != nil {
+	if err := writeSynced(draft, write); err != nil {
 		return err
 	}
 	if err := makeFolder(filepath.Dir(file)); err != nil {
@@ -192,13 +211,12 @@ func (d directory) locked(ctx context.Context, change func() error) error {
 	return change()
 }
 
-func writeSynced(name string, data []byte) error {
+func writeSynced(name string, write func(io.Writer) error) error {
 	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(data)
-	return errors.Join(err, file.Sync(), file.Close())
+	return errors.Join(write(file), file.Sync(), file.Close())
 }
 
 // makeFolder is a MkdirAll whose folders survive a power cut.

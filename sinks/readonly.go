@@ -1,6 +1,9 @@
 package sinks
 
-import "context"
+import (
+	"context"
+	"io"
+)
 
 // ReadOnly wraps a store for a dry run: reads go through, and writes succeed but change nothing.
 func ReadOnly(store Store) Store { return readOnly{store} }
@@ -10,6 +13,14 @@ type readOnly struct{ store Store }
 
 func (r readOnly) Get(ctx context.Context, key string) ([]byte, Version, error) {
 	return r.store.Get(ctx, key)
+}
+
+func (r readOnly) GetStream(ctx context.Context, key string, read func(io.Reader) error) (Version, error) {
+	return Streaming(r.store).GetStream(ctx, key, read)
+}
+
+func (readOnly) PutStream(_ context.Context, key string, _ func(io.Writer) error, _ Version) error {
+	return checkKey(key)
 }
 
 func (r readOnly) List(ctx context.Context, prefix string) ([]string, error) {

@@ -1,18 +1,14 @@
 package sinks
 
 import (
-	"bytes"
 	"context"
-	"crypto/md5" // Content-MD5 is the one integrity check that every S3 server knows.
-	"crypto/rand"
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
 	"path"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -24,9 +20,6 @@ import (
 	"auditor/sinks/internal/retry"
 )
 
-// writeMark is the metadata in which a write signs its object.
-const writeMark = "auditor-write"
-
 var s3Retries = retry.Policy{Deadline: 2 * time.Minute, Attempts: 5, Pause: 250 * time.Millisecond}
 
 // bucket keeps each key in an S3 object. Its versions are ETags.
@@ -37,13 +30,19 @@ type bucket struct {
 	prefix     string
 	encryption types.ServerSideEncryption
 	kmsKey     *string
+	// bareETags is set once the server has shown that it wants If-Match without quotes.
+	bareETags atomic.Bool
 }
 
 func (b *bucket) url(key string) string { return "s3://" + b.name + "/" + b.prefix + key }
 
-func (b *bucket) Get(ctx context.Context, key string) (data []byte, version Version, err error) {
+func (b *bucket) Get(ctx context.Context, key string) ([]byte, Version, error) {
+	return getWhole(ctx, b, key)
+}
+
+func (b *bucket) GetStream(ctx context.Context, key string, read func(io.Reader) error) (version Version, err error) {
 	if err := checkKey(key); err != nil {
-		return nil, "", err
+		return "", err
 	}
 	// The SDK retries a request, but not a body that breaks off.
 	err = s3Retries.Do(ctx, func(ctx context.Context) error {
@@ -52,21 +51,22 @@ func (b *bucket) Get(ctx context.Context, key string) (data []byte, version Vers
 			return b.explainRead(ctx, key, err)
 		}
 		defer func() { _ = object.Body.Close() }()
-		if data, err = io.ReadAll(object.Body); err != nil {
-			return retry.Again(err)
-		}
 		switch version = Version(aws.ToString(object.ETag)); {
-		case version == `""` && len(data) == 0: // SeaweedFS's answer for a folder.
+		case version == `""` && aws.ToInt64(object.ContentLength) == 0: // SeaweedFS's answer for a folder.
 			return ErrNotFound
 		case version == AnyVersion: // It would turn the caller's conditional write into a blind one.
 			return errors.New("the server sent no ETag")
 		}
-		return nil
+		failure, verdict := readThrough(object.Body, read)
+		if failure != nil {
+			return retry.Again(failure)
+		}
+		return verdict
 	})
 	if err != nil {
-		return nil, "", fmt.Errorf("read %s: %w", b.url(key), err)
+		return "", fmt.Errorf("read %s: %w", b.url(key), err)
 	}
-	return data, version, nil
+	return version, nil
 }
 
 // explainRead tells a missing key from a refusal. AWS answers 403 for both unless it would let the caller list,
@@ -86,60 +86,6 @@ func (b *bucket) explainRead(ctx context.Context, key string, err error) error {
 		return fmt.Errorf("%w (grant s3:GetObject, and kms:Decrypt under SSE-KMS)", err)
 	}
 	return err
-}
-
-func (b *bucket) Put(ctx context.Context, key string, data []byte, expect Version) error {
-	if err := checkKey(key); err != nil {
-		return err
-	}
-	ctx, cancel := context.WithTimeout(ctx, s3Retries.Deadline)
-	defer cancel()
-	input := b.putInput(key, data, expect)
-	_, err := b.client.PutObject(ctx, input)
-	if expect != AnyVersion && (s3Status(err) == http.StatusPreconditionFailed || s3Code(err) == "NoSuchKey") {
-		err = b.explainConflict(ctx, key, input.Metadata[writeMark])
-	}
-	if err != nil {
-		return fmt.Errorf("write %s: %w", b.url(key), err)
-	}
-	return nil
-}
-
-func (b *bucket) putInput(key string, data []byte, expect Version) *s3.PutObjectInput {
-	digest := md5.Sum(data)
-	input := &s3.PutObjectInput{
-		Bucket:               &b.name,
-		Key:                  aws.String(b.prefix + key),
-		Body:                 bytes.NewReader(data),
-		ContentMD5:           aws.String(base64.StdEncoding.EncodeToString(digest[:])),
-		ContentType:          aws.String(contentType(key)),
-		CacheControl:         aws.String("no-cache"),
-		Metadata:             map[string]string{writeMark: rand.Text()},
-		ServerSideEncryption: b.encryption,
-		SSEKMSKeyId:          b.kmsKey,
-	}
-	switch expect {
-	case AnyVersion:
-	case NoVersion:
-		input.IfNoneMatch = aws.String("*")
-	default:
-		input.IfMatch = aws.String(string(expect))
-	}
-	return input
-}
-
-// explainConflict returns nil if a write lost only to itself: its first attempt landed, and the answer was lost.
-func (b *bucket) explainConflict(ctx context.Context, key, mark string) error {
-	object, err := b.client.HeadObject(ctx, &s3.HeadObjectInput{Bucket: &b.name, Key: aws.String(b.prefix + key)})
-	switch status := s3Status(err); {
-	case status == http.StatusNotFound || status == http.StatusForbidden:
-		return ErrConflict
-	case err != nil:
-		return fmt.Errorf("check a refused write: %w", err)
-	case object.Metadata[writeMark] != mark:
-		return ErrConflict
-	}
-	return nil
 }
 
 func (b *bucket) List(ctx context.Context, prefix string) ([]string, error) {

@@ -174,3 +174,45 @@ func resign(r *http.Request) error {
 	keys := aws.Credentials{AccessKeyID: s3server.AccessKey, SecretAccessKey: s3server.SecretKey}
 	return signer.NewSigner().SignHTTP(r.Context(), keys, r, r.Header.Get("X-Amz-Content-Sha256"), "s3", compatibleRegion, time.Now())
 }
+
+// refusingETags answers 412 to each If-Match that it dislikes, and hands the others to the real server.
+func refusingETags(t *testing.T, dislikes func(string) bool) *bucket {
+	return interceptedBucket(t, "", func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		if match := r.Header.Get("If-Match"); match != "" && dislikes(match) {
+			refuseS3(w, http.StatusPreconditionFailed, "PreconditionFailed")
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+// Ceph and DigitalOcean Spaces send an ETag in quotes, and match it only without them.
+func TestS3ThatRefusesAQuotedIfMatch(t *testing.T) {
+	var refusals atomic.Int32
+	store := refusingETags(t, func(match string) bool { return match[0] == '"' && refusals.Add(1) > 0 })
+	set(t, store, "k", []byte("1"))
+	first := wantValue(t, store, "k", []byte("1"))
+	must(t, store.PutStream(t.Context(), "k", writing([]byte("2")), first))
+	must(t, store.Put(t.Context(), "k", []byte("3"), wantValue(t, store, "k", []byte("2"))))
+	wantIs(t, store.Put(t.Context(), "k", []byte("4"), first), ErrConflict)
+	wantValue(t, store, "k", []byte("3"))
+	if refusals.Load() != 1 {
+		t.Errorf("%d refusals, want it to learn from the first", refusals.Load())
+	}
+}
+
+func TestS3ThatRefusesEveryIfMatchIsNamedAsTheCause(t *testing.T) {
+	store := refusingETags(t, func(string) bool { return true })
+	set(t, store, "k", []byte("1"))
+	wantError(t, store.Put(t.Context(), "k", []byte("2"), wantValue(t, store, "k", []byte("1"))), "refuses an If-Match that matches")
+}
+
+func TestS3StreamsWithOrWithoutATemporaryFolder(t *testing.T) {
+	store := openBucket(t, "", sharedS3.Get(t).TLSEnv()...)
+	for seed, folder := range []string{t.TempDir(), "/nonexistent"} {
+		t.Setenv("TMPDIR", folder)
+		value := noise(byte(seed), 1<<20)
+		must(t, store.PutStream(t.Context(), "k", writing(value), AnyVersion))
+		wantValue(t, store, "k", value)
+	}
+}

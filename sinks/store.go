@@ -10,6 +10,8 @@ import (
 var (
 	ErrNotFound = errors.New("not found")
 	ErrConflict = errors.New("changed by another writer")
+	// ErrFull means that a disk or a quota has no room for a write, and that deleting keys may make some.
+	ErrFull = errors.New("the store is full")
 )
 
 // Version identifies one state of a key, for conditional writes.
