@@ -8,11 +8,11 @@
 package history
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 
 	"auditor/internal/storekey"
@@ -51,7 +51,7 @@ type state struct {
 
 // History is one run's view of a cluster's past. Open one for each run; it is not safe for concurrent use.
 type History struct {
-	store     sinks.Store
+	store     *roomMaker
 	ref       Ref
 	keys      storekey.History
 	retention Retention
@@ -67,7 +67,8 @@ func Open(ctx context.Context, store sinks.Store, ref Ref, retention Retention) 
 	if err := storekey.Cluster(ref.Cluster).Validate(); err != nil {
 		return nil, err
 	}
-	h := &History{store: store, ref: ref, keys: ref.Keys(), retention: retention}
+	h := &History{ref: ref, keys: ref.Keys(), retention: retention}
+	h.store = &roomMaker{Streamer: sinks.Streaming(store), keys: h.keys, retention: retention}
 	if err := h.open(ctx); err != nil {
 		return nil, fmt.Errorf("open the history of %s: %w", ref.Cluster, err)
 	}
@@ -186,12 +187,12 @@ func (h *History) loadWithoutHead(ctx context.Context) (state, error) {
 
 // loadLatest finds the report that the head names. It leaves s.latest nil if there is no copy of it.
 func (h *History) loadLatest(ctx context.Context, s *state) error {
-	published, publishedData, err := h.loadPublished(ctx)
+	published, publishedSum, err := h.loadPublished(ctx)
 	if err != nil {
 		return err
 	}
 	key := h.keys.Report(s.head.Name)
-	data, _, err := h.store.Get(ctx, key)
+	sum, err := scan(ctx, h.store, key, func(io.Reader) {})
 	switch {
 	case errors.Is(err, sinks.ErrNotFound):
 		// A bucket's lifecycle rule may have expired the run.
@@ -201,47 +202,25 @@ func (h *History) loadLatest(ctx context.Context, s *state) error {
 		return nil
 	case err != nil:
 		return err
-	case published != nil && bytes.Equal(data, publishedData):
+	case published != nil && sum == publishedSum:
 		s.latest = published
 		return nil
 	}
 	s.unfinished = !h.ref.Scope.narrowed()
-	s.latest, err = decodeReport(key, data)
-	return err
+	s.latest, _, err = readReport(ctx, h.store, key)
+	return ignore(err, sinks.ErrNotFound)
 }
 
 // loadPublished reads latest.json, which Save will replace and which must therefore be ours.
-func (h *History) loadPublished(ctx context.Context) (*report.Report, []byte, error) {
+func (h *History) loadPublished(ctx context.Context) (*report.Report, checksum, error) {
 	if h.ref.Scope.narrowed() {
-		return nil, nil, nil
+		return nil, checksum{}, nil
 	}
-	data, _, err := h.store.Get(ctx, h.keys.LatestReport())
-	if errors.Is(err, sinks.ErrNotFound) {
-		return nil, nil, nil
-	}
+	published, sum, err := readReport(ctx, h.store, h.keys.LatestReport())
 	if err != nil {
-		return nil, nil, err
+		return nil, sum, ignore(err, sinks.ErrNotFound)
 	}
-	published, err := decodeReport(h.keys.LatestReport(), data)
-	if err != nil {
-		return nil, nil, err
-	}
-	return published, data, h.ref.checkSameCluster(published.Run.Cluster, published.Run.ClusterUID)
-}
-
-func decodeReport(key string, data []byte) (*report.Report, error) {
-	r, err := report.Read(bytes.NewReader(data))
-	if err == nil {
-		return r, nil
-	}
-	// A newer report is not damaged, and deleting it would be the wrong advice.
-	var header struct {
-		SchemaVersion int `json:"schemaVersion"`
-	}
-	if json.Unmarshal(data, &header) == nil && header.SchemaVersion > report.SchemaVersion {
-		return nil, tooNew(key, header.SchemaVersion, report.SchemaVersion)
-	}
-	return nil, damaged(key, err)
+	return published, sum, h.ref.checkSameCluster(published.Run.Cluster, published.Run.ClusterUID)
 }
 
 // checkSameCluster checks a stored identity. UIDs decide where both are known, so a history can be moved to a new name.

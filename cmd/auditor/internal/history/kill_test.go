@@ -51,7 +51,11 @@ func checkRecovery(t *testing.T, store sinks.Store) {
 	equal(t, "latest.html is the latest page", all["prod/latest.html"] == all["prod/runs/"+latest.Run.ID+".html"], true)
 	if latest.Run.Previous != "" {
 		previous := stored(t, store, "prod/runs/"+latest.Run.Previous+".json")
-		equal(t, "the previous run's deletions", summaryOf(t, store, previous).Total.Pruned.Total, len(previous.Actions))
+		summary, deleted := summaryOf(t, store, previous), len(previous.Actions)
+		if summary.Pruning { // It is written before the report is.
+			deleted = 1
+		}
+		equal(t, "the previous run's deletions", summary.Total.Pruned.Total, deleted)
 	}
 }
 

@@ -1,7 +1,6 @@
 package history
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -24,16 +23,13 @@ type savedRun struct {
 	head *head
 }
 
-// rendered is a report in both of its stored forms.
-type rendered struct{ json, html []byte }
-
 // Save compares the report with the latest run, as [History.Compare] does, and keeps it, with the memory for the next
 // audit (nil keeps the present one). If another run has landed since [Open], it compares with that one instead.
 // If that one also started later, this run is only filed: it resolves nothing and gains a "superseded" notice.
 //
 // The report is compared even when Save fails, so it can still be printed.
 func (h *History) Save(ctx context.Context, r *report.Report, verified func(report.Finding) bool, memory json.RawMessage) error {
-	if err := h.save(ctx, r, verified, memory); err != nil {
+	if err := h.keepNotice(ctx, r, h.save(ctx, r, verified, memory)); err != nil {
 		return fmt.Errorf("save run %s: %w", r.Run.ID, err)
 	}
 	return nil
@@ -45,11 +41,13 @@ func (h *History) save(ctx context.Context, r *report.Report, verified func(repo
 	if !storekey.IsSafe(r.Run.ID) || r.Run.Cluster != h.ref.Cluster {
 		return fmt.Errorf("the report needs a key-safe ID and the cluster name %q", h.ref.Cluster)
 	}
+	h.store.saving = runName(r.Run)
+	h.store.sweep(ctx, r.Run.StartedAt)
 	for range maxAttempts {
 		next := h.nextHead(&base, r, memory != nil)
-		files, err := h.commit(ctx, &base, next, r, memory)
+		err := h.commit(ctx, &base, next, r, memory)
 		if err == nil {
-			return h.finish(ctx, next, r, files)
+			return h.finish(ctx, next, r)
 		}
 		if !errors.Is(err, sinks.ErrConflict) {
 			return err
@@ -60,7 +58,7 @@ func (h *History) save(ctx context.Context, r *report.Report, verified func(repo
 		switch {
 		case slices.ContainsFunc(base.head.Recent, func(run pastRun) bool { return run.ID == r.Run.ID }):
 			// The write landed, its answer was lost, and the store's retry met our own head.
-			return h.finish(ctx, next, r, files)
+			return h.finish(ctx, next, r)
 		case h.supersedes(base.latest, r):
 			return h.saveSuperseded(ctx, r, base.latest.Run.ID)
 		}
@@ -91,27 +89,32 @@ func (h *History) nextHead(base *state, r *report.Report, hasMemory bool) *head 
 }
 
 // commit writes everything that the next head names, and then the head.
-func (h *History) commit(ctx context.Context, base *state, next *head, r *report.Report, memory json.RawMessage) (rendered, error) {
+func (h *History) commit(ctx context.Context, base *state, next *head, r *report.Report, memory json.RawMessage) error {
 	if base.unfinished {
 		if err := h.repair(ctx, &base.head); err != nil {
-			return rendered{}, err
+			return err
 		}
 	}
-	files, err := h.putRun(ctx, r)
+	err := h.putRun(ctx, r)
+	if err == nil && memory != nil {
+		err = PutRecord(ctx, h.store, h.keys.Memory(next.Memory), &memory, sinks.AnyVersion)
+	}
+	if errors.Is(err, sinks.ErrFull) { // Half a run is of no use, and takes room that backups may need.
+		return errors.Join(err, h.store.removeRun(ctx, next.Name))
+	}
 	if err != nil {
-		return files, err
+		return err
 	}
-	if memory != nil {
-		if err := PutRecord(ctx, h.store, h.keys.Memory(next.Memory), &memory, sinks.AnyVersion); err != nil {
-			return files, err
-		}
-	}
-	return files, PutRecord(ctx, h.store, h.keys.Head(), next, base.version)
+	return PutRecord(ctx, h.store, h.keys.Head(), next, base.version)
 }
 
-func (h *History) finish(ctx context.Context, committed *head, r *report.Report, files rendered) error {
+func (h *History) finish(ctx context.Context, committed *head, r *report.Report) error {
 	h.saved = &savedRun{name: committed.Name, head: committed}
-	if err := h.publish(ctx, r, files, false); err != nil {
+	h.opened.latest = nil // It is as large as this report, and a prune is about to audit again.
+	if err := h.putSummary(ctx, r, false); err != nil {
+		return err
+	}
+	if err := h.publish(ctx, r); err != nil {
 		return err
 	}
 	if err := h.store.Delete(ctx, h.keys.Failure()); err != nil {
@@ -127,12 +130,11 @@ func (h *History) saveSuperseded(ctx context.Context, r *report.Report, by strin
 		Code:    "superseded",
 		Message: fmt.Sprintf("Run %s started later and finished first, so it remains the latest.", by),
 	})
-	files, err := h.putRun(ctx, r)
-	if err != nil {
+	if err := h.putRun(ctx, r); err != nil {
 		return err
 	}
 	h.saved = &savedRun{name: runName(r.Run)}
-	return h.publish(ctx, r, files, false)
+	return h.putSummary(ctx, r, false)
 }
 
 // SaveOutcomes keeps the saved report again, once a prune has set its Actions. Call it after every prune, even one
@@ -141,77 +143,93 @@ func (h *History) SaveOutcomes(ctx context.Context, r *report.Report) error {
 	if h.saved == nil || h.saved.name != runName(r.Run) {
 		return fmt.Errorf("save the outcomes of run %s: the run itself was not saved", r.Run.ID)
 	}
-	files, err := h.putRun(ctx, r)
-	if err == nil {
-		err = h.publish(ctx, r, files, true)
-	}
-	if err != nil {
+	if err := h.saveOutcomes(ctx, r); err != nil {
 		return fmt.Errorf("save the outcomes of run %s: %w", r.Run.ID, err)
 	}
 	return nil
 }
 
-func (h *History) putRun(ctx context.Context, r *report.Report) (rendered, error) {
-	var data, page bytes.Buffer
-	err := errors.Join(report.Write(&data, r, report.JSON, report.Options{}), report.Write(&page, r, report.HTML, report.Options{}))
-	if err != nil {
-		return rendered{}, err
+// saveOutcomes begins with the summary, which is small, and is all that a digest knows of the deletions.
+func (h *History) saveOutcomes(ctx context.Context, r *report.Report) error {
+	err := h.putSummary(ctx, r, true)
+	// These are only copies, which the next run makes again, so they give way under any retention.
+	for _, spare := range []string{h.keys.LatestPage(), h.keys.LatestReport()} {
+		if errors.Is(err, sinks.ErrFull) && h.store.Delete(ctx, spare) == nil {
+			err = h.putSummary(ctx, r, true)
+		}
 	}
-	files := rendered{json: data.Bytes(), html: page.Bytes()}
-	if err := h.store.Put(ctx, h.keys.Report(runName(r.Run)), files.json, sinks.AnyVersion); err != nil {
-		return files, err
+	h.NoteDropped(r)
+	if err == nil {
+		err = h.rewrite(ctx, r)
 	}
-	return files, h.store.Put(ctx, h.keys.Page(runName(r.Run)), files.html, sinks.AnyVersion)
+	return h.keepNotice(ctx, r, err)
 }
 
-// publish writes what digests and people read. latest.json goes last, as the sign that the rest is in place.
-func (h *History) publish(ctx context.Context, r *report.Report, files rendered, pruned bool) error {
+// keepNotice stores the report once more if storing it, which ended with err, was the first thing to need room.
+func (h *History) keepNotice(ctx context.Context, r *report.Report, err error) error {
+	if h.NoteDropped(r) && err == nil {
+		return h.rewrite(ctx, r)
+	}
+	return err
+}
+
+func (h *History) rewrite(ctx context.Context, r *report.Report) error {
+	if err := h.putRun(ctx, r); err != nil {
+		return err
+	}
+	return h.publish(ctx, r)
+}
+
+func (h *History) putRun(ctx context.Context, r *report.Report) error {
+	if err := h.putReport(ctx, h.keys.Report(runName(r.Run)), r, report.JSON, sinks.AnyVersion); err != nil {
+		return err
+	}
+	return h.putReport(ctx, h.keys.Page(runName(r.Run)), r, report.HTML, sinks.AnyVersion)
+}
+
+func (h *History) putSummary(ctx context.Context, r *report.Report, pruned bool) error {
 	if h.ref.Scope.narrowed() {
 		return nil
 	}
-	summary := summarize(r, h.saved.head, pruned)
-	if err := PutRecord(ctx, h.store, h.keys.Summary(h.saved.name), summary, sinks.AnyVersion); err != nil {
-		return err
-	}
-	if h.saved.head == nil {
+	return PutRecord(ctx, h.store, h.keys.Summary(h.saved.name), summarize(r, h.saved.head, pruned), sinks.AnyVersion)
+}
+
+// publish writes the copies that people read. latest.json goes last, as the sign that the rest is in place.
+func (h *History) publish(ctx context.Context, r *report.Report) error {
+	if h.ref.Scope.narrowed() || h.saved.head == nil {
 		return nil
 	}
-	if err := h.putIfLatest(ctx, r.Run, h.keys.LatestPage(), files.html); err != nil {
+	if err := h.putIfLatest(ctx, h.keys.LatestPage(), r, report.HTML); err != nil {
 		return err
 	}
-	return h.putIfLatest(ctx, r.Run, h.keys.LatestReport(), files.json)
+	return h.putIfLatest(ctx, h.keys.LatestReport(), r, report.JSON)
 }
 
 // putIfLatest reads the key's version before it checks the head, so a newer run's copy is never replaced.
-func (h *History) putIfLatest(ctx context.Context, run report.Run, key string, data []byte) error {
+func (h *History) putIfLatest(ctx context.Context, key string, r *report.Report, format report.Format) error {
 	for range maxAttempts {
 		version, err := h.versionOf(ctx, key)
 		if err != nil {
 			return err
 		}
-		if latest, err := IsLatest(ctx, h.store, h.ref, run); !latest {
+		if latest, err := IsLatest(ctx, h.store, h.ref, r.Run); !latest {
 			return err
 		}
-		if err := h.store.Put(ctx, key, data, version); !errors.Is(err, sinks.ErrConflict) {
+		if err := h.putReport(ctx, key, r, format, version); !errors.Is(err, sinks.ErrConflict) {
 			return err
 		}
 	}
 	return fmt.Errorf("other runs changed %s %d times in a row", key, maxAttempts)
 }
 
-func (h *History) versionOf(ctx context.Context, key string) (sinks.Version, error) {
-	_, version, err := h.store.Get(ctx, key)
-	if errors.Is(err, sinks.ErrNotFound) {
-		return sinks.NoVersion, nil
-	}
-	return version, err
-}
-
 // repair rebuilds the summary and page of a run that was killed after it committed. The run may only be slow, so the
 // versions are read before its report, and whatever it writes meanwhile wins.
 func (h *History) repair(ctx context.Context, unfinished *head) error {
 	reportKey, pageKey, summaryKey := h.keys.Report(unfinished.Name), h.keys.Page(unfinished.Name), h.keys.Summary(unfinished.Name)
-	summaryVersion, err := h.versionOf(ctx, summaryKey)
+	summary, summaryVersion, err := GetRecord[Summary](ctx, h.store, summaryKey)
+	if errors.Is(err, sinks.ErrNotFound) || errors.Is(err, ErrRefused) {
+		summaryVersion, err = h.versionOf(ctx, summaryKey)
+	}
 	if err != nil {
 		return err
 	}
@@ -219,22 +237,14 @@ func (h *History) repair(ctx context.Context, unfinished *head) error {
 	if err != nil {
 		return err
 	}
-	data, _, err := h.store.Get(ctx, reportKey)
+	r, _, err := readReport(ctx, h.store, reportKey)
 	if err != nil {
 		return ignore(err, sinks.ErrNotFound) // A newer run has repaired it, and then expired it.
 	}
-	r, err := decodeReport(reportKey, data)
-	if err != nil {
-		return err
+	if summary == nil || !summary.Pruning { // One with a prune's outcomes may know more than the report does.
+		err = PutRecord(ctx, h.store, summaryKey, summarize(r, unfinished, len(r.Actions) > 0), summaryVersion)
 	}
-	var page bytes.Buffer
-	if err := report.Write(&page, r, report.HTML, report.Options{}); err != nil {
-		return err
-	}
-	return errors.Join(
-		ignore(h.store.Put(ctx, pageKey, page.Bytes(), pageVersion), sinks.ErrConflict),
-		ignore(PutRecord(ctx, h.store, summaryKey, summarize(r, unfinished, len(r.Actions) > 0), summaryVersion), sinks.ErrConflict),
-	)
+	return errors.Join(ignore(err, sinks.ErrConflict), ignore(h.putReport(ctx, pageKey, r, report.HTML, pageVersion), sinks.ErrConflict))
 }
 
 func ignore(err, harmless error) error {

@@ -98,7 +98,8 @@ func entryOf(r *report.Report, f *report.Finding, at time.Time) report.Entry {
 }
 
 func (s *Summary) addFindings(r *report.Report) {
-	var open, fresh, resolved []report.Entry
+	open, fresh := make([]report.Entry, 0, len(r.Findings)), make([]report.Entry, 0, len(r.Findings))
+	var resolved []report.Entry
 	for i := range r.Findings {
 		f := &r.Findings[i]
 		if f.Allowed != nil {
@@ -163,7 +164,7 @@ func (s *Summary) sample(entries []report.Entry, order func(a, b report.Entry) i
 		return
 	}
 	slices.SortFunc(entries, order)
-	*of(&s.Total) = report.Sample{Total: len(entries), Entries: entries[:min(len(entries), SampleSize)]}
+	*of(&s.Total) = report.Sample{Total: len(entries), Entries: slices.Clone(entries[:min(len(entries), SampleSize)])}
 	var rounds [SampleSize][]*report.Entry
 	for i := range entries {
 		sample := of(s.tallies(entries[i].Object.Home())[1])

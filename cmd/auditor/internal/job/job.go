@@ -51,8 +51,8 @@ type run struct {
 	deadlines deadlines
 	ref       history.Ref
 	report    *report.Report
-	// saved is set once the history holds the report.
-	saved bool
+	// saved is the history, once it holds the report.
+	saved *history.History
 }
 
 // Run runs the pipeline once. It returns the report, if the audit gave one, even when a later step failed.
@@ -100,7 +100,7 @@ func (r *run) auditAndPrune() error {
 	}
 	if r.options.Prune != nil && storeErr == nil {
 		withVault := *r.options.Prune
-		withVault.Vault, r.options.Prune = Vault{r.Store}, &withVault
+		withVault.Vault, r.options.Prune = Vault{past.Store()}, &withVault
 	}
 	result, err := audit.Run(r.deadlines.reading, cluster, r.options)
 	if err != nil {
@@ -126,7 +126,7 @@ func (r *run) auditAndPrune() error {
 		result.SkipPrune("the store failed")
 		return storeErr
 	}
-	r.saved = true
+	r.saved = past
 	r.recordAddress(config.Host)
 	if r.options.Prune == nil {
 		return nil

@@ -1,12 +1,10 @@
 package job
 
 import (
-	"bytes"
 	"context"
 	"errors"
 
 	"auditor/cmd/auditor/internal/history"
-	"auditor/report"
 	"auditor/sinks"
 )
 
@@ -26,10 +24,8 @@ func (j *Job) Latest(ctx context.Context) []sinks.Delivery {
 		ref.Cluster = cluster.Name()
 	}
 	var runs []sinks.Delivery
-	if data, _, err := j.Store.Get(ctx, ref.Keys().LatestReport()); err == nil {
-		if latest, err := report.Read(bytes.NewReader(data)); err == nil {
-			runs = append(runs, sinks.Delivery{Cluster: ref.Cluster, Report: latest, Finished: latest.Run.StartedAt})
-		}
+	if latest, err := history.LatestReport(ctx, j.Store, ref); err == nil {
+		runs = append(runs, sinks.Delivery{Cluster: ref.Cluster, Report: latest, Finished: latest.Run.StartedAt})
 	}
 	// A run that was killed as it saved may have left an earlier failure behind.
 	if failure, err := history.LastFailure(ctx, j.Store, ref); err == nil && (len(runs) == 0 || !failure.At.Before(runs[0].Finished)) {

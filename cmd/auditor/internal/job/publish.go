@@ -21,6 +21,9 @@ const failureTimeout = 8 * time.Second
 func (r *run) publish(failure error) error {
 	store := r.Store
 	switch {
+	case r.saved != nil:
+		store = r.saved.Store()
+		defer r.saved.NoteDropped(r.report)
 	case r.ref.Cluster == "":
 		r.ref.Cluster, store = Unidentified, nil
 	case r.report == nil && r.recordFailure(failure) != nil:
@@ -66,7 +69,7 @@ func (r *run) recordFailure(failure error) error {
 // reportForMetrics is as much of the report as may be counted under the cluster's name.
 func (r *run) reportForMetrics(failure error) *report.Report {
 	switch {
-	case r.report == nil || r.saved:
+	case r.report == nil || r.saved != nil:
 		return r.report
 	case errors.Is(failure, history.ErrRefused): // The name may be another cluster's.
 		return nil

@@ -62,6 +62,7 @@ func (t *told) tellFindings(whole, view *report.Report, changes *report.Changes)
 		heard[earlier.ID] = earlier.Severity
 	}
 	var known []toldFinding
+	var news []*report.Finding // A first run's may be so many that growing a list of whole findings would show.
 	for i := range view.Findings {
 		finding := &view.Findings[i]
 		if finding.Allowed != nil {
@@ -69,8 +70,12 @@ func (t *told) tellFindings(whole, view *report.Report, changes *report.Changes)
 		}
 		known = append(known, newToldFinding(finding))
 		if severity, ok := heard[finding.ID]; !ok || finding.Severity.Rank() > severity.Rank() {
-			changes.New = append(changes.New, *finding)
+			news = append(news, finding)
 		}
+	}
+	changes.New = slices.Grow(changes.New, len(news))
+	for _, finding := range news {
+		changes.New = append(changes.New, *finding)
 	}
 	present, unverified, resolved := byID(whole.Findings), byID(whole.Unverified), byID(whole.Resolved)
 	for _, earlier := range t.Findings {
