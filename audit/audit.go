@@ -7,18 +7,15 @@ package audit
 
 import (
 	"context"
-	"crypto/rand"
 	"fmt"
-	"slices"
-	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"auditor/audit/internal/catalog"
 	"auditor/audit/internal/check"
-	"auditor/audit/internal/memory"
+	"auditor/audit/internal/engine"
 	"auditor/audit/internal/policy"
-	"auditor/internal/storekey"
 	"auditor/report"
 )
 
@@ -54,62 +51,58 @@ type Result struct {
 	// Memory is what the next run of the same cluster and scope needs as [Options.Memory].
 	Memory []byte
 
-	audit *audit
+	audit *engine.Audit
+	// cluster is nil unless the run can be carried out: it is of a live cluster, and has a plan and a vault.
+	cluster *Cluster
 }
 
 // Run audits a source. Whatever cannot be read, in time or at all, is a gap in the report; Run fails only if the
 // options are wrong, ctx is cancelled, or nothing could be read.
 func Run(ctx context.Context, source Source, options Options) (*Result, error) {
-	a, err := perform(ctx, source, &options)
+	config, err := options.config(source)
 	if err != nil {
 		return nil, err
 	}
-	r := a.report()
-	next := memory.Memory{
-		Controlled: check.Controllers(a.view.Snapshot, a.settings.Memory.Controlled),
-		Sightings:  a.rules.Sighted(a.view.Snapshot, a.outcome, a.plan, len(r.Gaps) > 0),
-	}
-	encoded, err := next.Encode()
+	a, err := engine.Run(ctx, opened{source, &options}, config)
 	if err != nil {
 		return nil, err
 	}
-	return &Result{Report: r, Memory: encoded, audit: a}, nil
+	result := &Result{Report: a.Report(), audit: a}
+	if options.Prune != nil && options.Prune.Vault != nil {
+		result.cluster, _ = source.(*Cluster)
+	}
+	if result.Memory, err = a.Memory(); err != nil {
+		return nil, err
+	}
+	return result, nil
 }
 
 // Verified reports whether this run saw enough to say that an earlier finding, which it lacks, is resolved.
-func (r *Result) Verified(finding report.Finding) bool {
-	a, object := r.audit, finding.Object
-	if !slices.Contains(r.Report.Run.Checks, finding.Check) || !a.settings.InScope(object.Home()) || !a.view.Sees(kindOf(object), object.Namespace) {
-		return false
-	}
-	o := a.view.Get(kindOf(object), object.Namespace, object.Name)
-	if o == nil {
-		return true
-	}
-	return !a.outcome.Undecided(finding.Check, o) && !slices.ContainsFunc(finding.Related, func(related report.Object) bool {
-		return !a.view.Sees(kindOf(related), related.Namespace)
-	})
-}
+func (r *Result) Verified(finding report.Finding) bool { return r.audit.Verified(finding) }
 
 // Validate checks the options without reading anything.
 func (o *Options) Validate() error {
-	if _, err := check.Select(o.Checks); err != nil {
-		return err
-	}
-	for _, namespace := range o.Namespaces {
-		if len(validation.IsDNS1123Label(namespace)) > 0 {
-			return fmt.Errorf("%q cannot be the name of a namespace", namespace)
-		}
-	}
-	_, err := policy.NewMatcher(o.Policy, check.Names(), time.Time{})
+	_, err := o.config(nil)
 	return err
 }
 
-// runID sorts by time. A dump's is fixed, so that the same input gives the same bytes.
-func runID(started time.Time, live bool) string {
-	suffix := "dump"
-	if live {
-		suffix = strings.ToLower(rand.Text()[:6])
+func (o *Options) config(source Source) (engine.Config, error) {
+	config := engine.Config{
+		Catalog: catalog.Builtin(), Checks: o.Checks, Policy: o.Policy, Memory: o.Memory, Cluster: o.Cluster, Trigger: o.Trigger,
+		Settings: check.Settings{Namespaces: o.Namespaces, MinAge: o.MinAge, StuckAfter: o.StuckAfter, LockStaleAfter: o.LockStaleAfter},
+		Prune:    (*engine.PruneConfig)(o.Prune),
 	}
-	return storekey.RunID(started, suffix)
+	if demo, isDump := source.(*files); isDump && o.Memory == nil {
+		config.Memory = demo.memory
+	}
+	if _, err := config.Catalog.Select(o.Checks); err != nil {
+		return config, err
+	}
+	for _, namespace := range o.Namespaces {
+		if len(validation.IsDNS1123Label(namespace)) > 0 {
+			return config, fmt.Errorf("%q cannot be the name of a namespace", namespace)
+		}
+	}
+	_, err := policy.NewMatcher(o.Policy, config.Catalog.Names(), time.Time{})
+	return config, err
 }

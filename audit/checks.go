@@ -19,8 +19,9 @@ type Reason struct {
 
 // Checks lists every check.
 func Checks() []Check {
-	checks := make([]Check, len(check.All))
-	for i, c := range check.All {
+	builtin := check.Builtin()
+	checks := make([]Check, len(builtin))
+	for i, c := range builtin {
 		checks[i] = Check{Name: c.Name, Finds: c.Doc, Spares: c.Spares}
 		for _, reason := range c.Reasons {
 			checks[i].Reasons = append(checks[i].Reasons, Reason{reason.Code, reason.Doc})

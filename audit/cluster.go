@@ -10,15 +10,27 @@ import (
 	"k8s.io/client-go/rest"
 
 	"auditor/audit/internal/graph"
+	"auditor/audit/internal/source/decode"
 	"auditor/audit/internal/source/kube"
 )
 
 // Source is something to audit: a [*Cluster], [Files] or the [Demo].
 type Source interface {
-	// open returns the snapshot, and for a live cluster the reader that fills it.
-	open(context.Context, *Options) (*graph.Snapshot, *kube.Reader, error)
+	open(context.Context, *Options, decode.Fields) (*graph.Snapshot, *kube.Reader, error)
 	identity(*graph.Snapshot) (name, uid string)
 }
+
+// opened presents a source to the engine.
+type opened struct {
+	source  Source
+	options *Options
+}
+
+func (o opened) Open(ctx context.Context, fields decode.Fields) (*graph.Snapshot, *kube.Reader, error) {
+	return o.source.open(ctx, o.options, fields)
+}
+
+func (o opened) Identity(s *graph.Snapshot) (name, uid string) { return o.source.identity(s) }
 
 // The values that [ClusterOptions] takes in place of zero.
 const (
@@ -82,12 +94,12 @@ func nameFrom(prefix, identifier string) string {
 
 func (c *Cluster) identity(*graph.Snapshot) (name, uid string) { return c.Name(), c.uid }
 
-func (c *Cluster) open(ctx context.Context, options *Options) (*graph.Snapshot, *kube.Reader, error) {
+func (c *Cluster) open(ctx context.Context, options *Options, fields decode.Fields) (*graph.Snapshot, *kube.Reader, error) {
 	fallback := options.Namespaces
 	if options.Prune != nil { // A prune must see the whole cluster, as it is now.
 		fallback = nil
 	}
-	reader, err := c.client.NewReader(ctx, fallback, func(done, lists, objects int) {
+	reader, err := c.client.NewReader(ctx, fields, fallback, func(done, lists, objects int) {
 		if options.Progress != nil {
 			options.Progress(Progress{done, lists, objects})
 		}

@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"auditor/audit/internal/graph"
+	"auditor/audit/internal/source/decode"
 	"auditor/audit/internal/source/dump"
 	"auditor/audit/internal/source/kube"
 	"auditor/audit/internal/source/offline"
@@ -61,11 +62,10 @@ type files struct {
 	memory []byte
 }
 
-func (f *files) open(ctx context.Context, options *Options) (*graph.Snapshot, *kube.Reader, error) {
-	if options.Memory == nil {
-		options.Memory = f.memory
-	}
-	snapshot, err := offline.Load(ctx, f.read, f.options)
+func (f *files) open(ctx context.Context, _ *Options, fields decode.Fields) (*graph.Snapshot, *kube.Reader, error) {
+	options := f.options
+	options.Fields = fields
+	snapshot, err := offline.Load(ctx, f.read, options)
 	return snapshot, nil, err
 }
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"auditor/audit/internal/graph"
 	"auditor/audit/internal/kinds"
 	"auditor/audit/internal/prune"
 	"auditor/report"
@@ -108,7 +109,7 @@ func choose(backups []*prune.Backup, options *RestoreOptions) ([]*prune.Backup, 
 
 func (t Target) names(backup *prune.Backup) bool {
 	object := backup.Ref()
-	kind := kinds.Kind{Group: kindOf(object).Group, Kind: object.Kind, Plural: backup.Resource}
+	kind := kinds.Kind{Group: graph.KindOf(object).Group, Kind: object.Kind, Plural: backup.Resource}
 	if builtin, found := kinds.Find(t.Kind); found && builtin.Group == kind.Group && builtin.Kind == kind.Kind {
 		kind = builtin // For its short names.
 	}

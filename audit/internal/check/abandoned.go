@@ -6,8 +6,6 @@ import (
 
 	"auditor/audit/internal/deployer"
 	"auditor/audit/internal/graph"
-	"auditor/audit/internal/known"
-	"auditor/audit/internal/reach"
 	"auditor/report"
 )
 
@@ -35,26 +33,26 @@ var abandoned = &Check{
 		{"certificate-gone", "It is a cert-manager Secret that no Certificate renews and nothing uses."},
 		{"statefulset-gone", "It is a StatefulSet's claim that no set would use and nothing mounts."},
 	},
-	Bodies: reach.Bodies,
+	Needs: Needs{Liveness: true, After: []*Check{orphan, staleLeaderLock, lostOwner}},
 	Run: func(p *Pass) {
 		p.noticePlatform()
-		for _, notice := range p.deployers.Notices() {
+		for _, notice := range p.Deployers.Notices() {
 			p.Notice(notice)
 		}
 		for o := range p.Subjects() {
 			if len(o.Owners) > 0 { // It inherits its owner's marks, and goes with it.
 				continue
 			}
-			verdict := p.deployers.Verdict(o)
+			verdict := p.Deployers.Verdict(o)
 			if verdict.State == deployer.Unmarked && o.Annotations.Has(graph.HelmHook) {
 				verdict = p.hookVerdict(o)
 			}
-			if verdict.State == deployer.Unmarked || verdict.State == deployer.Wanted && !verdict.Pending || p.outcome.explained[o] || keptOnPurpose(o) {
+			if verdict.State == deployer.Unmarked || verdict.State == deployer.Wanted && !verdict.Pending || p.reportedEarlier(o) == graph.Yes || p.keptOnPurpose(o) {
 				continue
 			}
 			switch verdict.State {
 			case deployer.Abandoned:
-				if verdict.OnlyIfUnused && !p.Holds(o, p.life().Needed(o), graph.No) {
+				if verdict.OnlyIfUnused && !p.Holds(o, p.Life().Needed(o), graph.No) {
 					continue
 				}
 				if verdict.Record == nil || !p.keptForRollback(o) {
@@ -70,8 +68,8 @@ var abandoned = &Check{
 	},
 }
 
-func keptOnPurpose(o *graph.Object) bool {
-	return known.KeepMarks.Match(o) != nil || known.Platform.Match(o) != nil || known.LookAlikes.Match(o) != nil || o.IsHelmRecord()
+func (p *Pass) keptOnPurpose(o *graph.Object) bool {
+	return p.Facts.KeepMarks.Match(o) != nil || p.Facts.Platform.Match(o) != nil || p.Facts.LookAlikes.Match(o) != nil || o.IsHelmRecord()
 }
 
 // keptForRollback reports whether the object's only users are the older revisions of workloads that a deployer still wants.
@@ -79,14 +77,14 @@ func (p *Pass) keptForRollback(o *graph.Object) bool {
 	users := p.users(o)
 	return len(users) > 0 && !slices.ContainsFunc(users, func(user graph.User) bool {
 		ref, _ := user.Controller()
-		workload := p.ByUID(ref.UID)
-		return !user.Is(graph.ReplicaSet) || workload == nil || p.deployers.Verdict(workload).State == deployer.Abandoned
+		workload := p.Seen.ByUID(ref.UID)
+		return !user.Is(graph.ReplicaSet) || workload == nil || p.Deployers.Verdict(workload).State == deployer.Abandoned
 	})
 }
 
 // hookVerdict judges a Helm hook. It names no release, and Helm does not remove it on uninstall.
 func (p *Pass) hookVerdict(o *graph.Object) deployer.Verdict {
-	switch listed := p.deployers.InRelease(o); {
+	switch listed := p.Deployers.InRelease(o); {
 	case listed == graph.Yes || o.Is(graph.CRD, graph.Namespace):
 		return deployer.Verdict{State: deployer.Wanted}
 	case listed == graph.Unknown:

@@ -5,26 +5,25 @@ import (
 	"slices"
 
 	"auditor/audit/internal/graph"
-	"auditor/audit/internal/known"
 	"auditor/report"
 )
 
 // emptyServices returns the Services that the object has the API server call, and that have nothing behind them.
 func (p *Pass) emptyServices(o *graph.Object) []*graph.Object {
 	var empty []*graph.Object
-	if known.Platform.Match(o) != nil {
+	if p.Facts.Platform.Match(o) != nil {
 		return nil
 	}
 	for _, use := range o.CalledServices() {
-		service := p.Get(graph.Service, use.Namespace, use.Name)
-		if service == nil || slices.Contains(empty, service) || known.Platform.Match(service) != nil {
+		service := p.Seen.Get(graph.Service, use.Namespace, use.Name)
+		if service == nil || slices.Contains(empty, service) || p.Facts.Platform.Match(service) != nil {
 			continue
 		}
 		// An APIService that answers has something behind it, whatever can be seen.
 		if health := graph.DetailOf[graph.Health](o); health != nil && health.Available {
 			continue
 		}
-		if p.Holds(o, p.life().Backed(service), graph.No) {
+		if p.Holds(o, p.Life().Backed(service), graph.No) {
 			empty = append(empty, service)
 		}
 	}

@@ -7,8 +7,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"auditor/audit/internal/graph"
-	"auditor/audit/internal/known"
-	"auditor/audit/internal/reach"
 	"auditor/report"
 )
 
@@ -22,11 +20,11 @@ var brokenReference = &Check{
 		{"no-backend", "The Service of a webhook, a conversion webhook or an APIService has no Pod, endpoint or template behind it. " +
 			"It is an error if requests then fail."},
 	},
-	Bodies: reach.Bodies,
+	Needs: Needs{Liveness: true},
 	Run: func(p *Pass) {
 		p.noticePlatform()
 		for o := range p.Subjects(graph.Referrers...) {
-			if o.MadeByWorkload() || !p.Knows(o, p.Body(o)) || spent(o) {
+			if o.MadeByWorkload() || !p.Knows(o, p.Ask.Body(o)) || spent(o) {
 				continue
 			}
 			if missing := p.missingTargets(o); len(missing) > 0 {
@@ -41,7 +39,7 @@ var brokenReference = &Check{
 func (p *Pass) missingTargets(o *graph.Object) []graph.Use {
 	var missing []graph.Use
 	for _, use := range o.Body.Uses {
-		if !use.Required || p.Get(use.Kind, use.Namespace, use.Name) != nil {
+		if !use.Required || p.Seen.Get(use.Kind, use.Namespace, use.Name) != nil {
 			continue
 		}
 		repeated := slices.ContainsFunc(missing, func(m graph.Use) bool {
@@ -62,12 +60,12 @@ func (p *Pass) grantsToNobody(o *graph.Object) bool {
 		return true
 	}
 	accounts := slices.DeleteFunc(slices.Clone(o.Body.Uses), func(use graph.Use) bool { return use.Kind != graph.ServiceAccount })
-	if binding.Outsiders || slices.ContainsFunc(accounts, func(use graph.Use) bool { return p.Get(use.Kind, use.Namespace, use.Name) != nil }) {
+	if binding.Outsiders || slices.ContainsFunc(accounts, func(use graph.Use) bool { return p.Seen.Get(use.Kind, use.Namespace, use.Name) != nil }) {
 		return false
 	}
-	nobody := p.Holds(o, p.deployers.Lists(o), graph.No)
+	nobody := p.Holds(o, p.Deployers.Lists(o), graph.No)
 	for _, use := range accounts {
-		nobody = p.Holds(o, p.Exists(use.Kind, use.Namespace, use.Name, o), graph.No) && nobody
+		nobody = p.Holds(o, p.Ask.Exists(use.Kind, use.Namespace, use.Name, o), graph.No) && nobody
 	}
 	return nobody
 }
@@ -83,31 +81,31 @@ func spent(o *graph.Object) bool {
 
 // lacks reports whether something that was not found is really needed, and really missing.
 func (p *Pass) lacks(o *graph.Object, use graph.Use) bool {
-	resource := p.Resource(use.Kind)
+	resource := p.Seen.Resource(use.Kind)
 	if resource == nil {
 		resource = &graph.Resource{GroupKind: use.Kind}
 	}
-	if known.Platform.Match(o) != nil || known.Platform.Match(&graph.Object{Resource: resource, Namespace: use.Namespace, Name: use.Name, Traits: &graph.Traits{}}) != nil {
+	if p.Facts.Platform.Match(o) != nil || p.Facts.Platform.Match(&graph.Object{Resource: resource, Namespace: use.Namespace, Name: use.Name, Traits: &graph.Traits{}}) != nil {
 		return false
 	}
-	if home := p.Get(graph.Namespace, "", o.Namespace); home != nil && home.Deletion != nil {
+	if home := p.Seen.Get(graph.Namespace, "", o.Namespace); home != nil && home.Deletion != nil {
 		return false
 	}
-	if claim := graph.DetailOf[graph.Storage](o); use.Kind == graph.Volume && claim != nil && claim.Phase == "Bound" && !p.Sees(graph.Volume, "") {
+	if claim := graph.DetailOf[graph.Storage](o); use.Kind == graph.Volume && claim != nil && claim.Phase == "Bound" && !p.Seen.Covers(graph.Volume, "") {
 		return false // Volumes are out of sight, but a claim that had lost its own would say so.
 	}
 	if use.Kind == graph.StorageClass && !p.Holds(o, p.hasVolumeOfClass(use.Name), graph.No) {
 		return false
 	}
-	return p.Holds(o, p.Exists(use.Kind, use.Namespace, use.Name, o), graph.No)
+	return p.Holds(o, p.Ask.Exists(use.Kind, use.Namespace, use.Name, o), graph.No)
 }
 
 // hasVolumeOfClass says whether a class is a mere label that matches claims to volumes made by hand.
 func (p *Pass) hasVolumeOfClass(class string) graph.Answer {
-	if !p.Bodies(graph.Volume, "") {
+	if !p.Ask.Bodies(graph.Volume, "") {
 		return graph.Unknown
 	}
-	for volume := range p.Each(graph.Volume) {
+	for volume := range p.Seen.Each(graph.Volume) {
 		if graph.DetailOf[graph.Storage](volume).Class == class {
 			return graph.Yes
 		}
@@ -160,7 +158,7 @@ func (p *Pass) broken(o *graph.Object, missing []graph.Use) report.Finding {
 	}
 	for _, use := range missing[:min(len(missing), maxRelated)] {
 		ref := report.Object{APIVersion: use.Kind.Group, Kind: use.Kind.Kind, Namespace: use.Namespace, Name: use.Name}
-		if r := p.Resource(use.Kind); r != nil {
+		if r := p.Seen.Resource(use.Kind); r != nil {
 			ref.APIVersion = r.APIVersion()
 		}
 		finding.Related = append(finding.Related, ref)

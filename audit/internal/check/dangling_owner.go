@@ -36,7 +36,7 @@ var danglingOwner = &Check{
 			owners, dead := p.faultyOwners(o, graph.OwnerState.Dangling)
 			switch {
 			case len(dead) == 0:
-			case collectable(owners) && p.Collecting(owners[dead[0]]):
+			case collectable(owners) && p.Seen.Collecting(owners[dead[0]]):
 				p.TooYoung(o)
 			default:
 				reported := len(p.outcome.Found)

@@ -21,7 +21,7 @@ var invalidOwner = &Check{
 		{"cycle", "The object owns itself, directly or through others."},
 	},
 	Run: func(p *Pass) {
-		cycles := p.Cycles()
+		cycles := p.Seen.Cycles()
 		var cut []*graph.Object
 		for o := range p.Subjects() {
 			owners, invalid := p.faultyOwners(o, graph.OwnerState.Invalid)
@@ -30,7 +30,7 @@ var invalidOwner = &Check{
 				p.Report(o, invalidReference(o, owners, invalid))
 			case cycles[o] != nil:
 				p.Report(o, p.cyclic(o, cycles))
-			case slices.ContainsFunc(owners, func(owner graph.Owner) bool { return p.Resolve(o, owner.OwnerRef).State == graph.Unseen }):
+			case slices.ContainsFunc(owners, func(owner graph.Owner) bool { return p.Seen.Resolve(o, owner.OwnerRef).State == graph.Unseen }):
 				cut = append(cut, o)
 			}
 		}
@@ -43,7 +43,7 @@ func (p *Pass) doubtDescendants(queue []*graph.Object) {
 	for len(queue) > 0 {
 		o := queue[0]
 		queue = queue[1:]
-		for _, dependent := range p.Dependents(o) {
+		for _, dependent := range p.Seen.Dependents(o) {
 			if !p.outcome.Undecided(p.check.Name, dependent) {
 				p.Unsure(dependent)
 				queue = append(queue, dependent)
@@ -114,10 +114,10 @@ func misreading(owner graph.Owner) (reason, message string) {
 func (p *Pass) cyclic(o *graph.Object, cycles map[*graph.Object]*graph.Cycle) report.Finding {
 	cycle := cycles[o]
 	index := slices.IndexFunc(o.Owners, func(ref graph.OwnerRef) bool {
-		owner := p.Resolve(o, ref)
+		owner := p.Seen.Resolve(o, ref)
 		return owner.State == graph.Live && cycles[owner.Object] == cycle
 	})
-	owner := p.Resolve(o, o.Owners[index]).Object
+	owner := p.Seen.Resolve(o, o.Owners[index]).Object
 	finding := report.Finding{
 		Reason: "cycle", Severity: report.Warning,
 		Message:   "It names itself as its owner.",

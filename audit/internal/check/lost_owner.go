@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"auditor/audit/internal/graph"
-	"auditor/audit/internal/known"
 	"auditor/audit/internal/memory"
 	"auditor/report"
 )
@@ -19,13 +18,13 @@ var lostOwner = &Check{
 	Run: func(p *Pass) {
 		for o := range p.Subjects() {
 			past, remembered := p.Memory.Controlled[o.UID]
-			if _, controlled := o.Controller(); !remembered || controlled || known.KeepMarks.Match(o) != nil {
+			if _, controlled := o.Controller(); !remembered || controlled || p.Facts.KeepMarks.Match(o) != nil {
 				continue
 			}
 			if slices.ContainsFunc(o.Owners, func(ref graph.OwnerRef) bool { return ref.UID == past.Controller.UID }) {
 				continue
 			}
-			if owner := p.Owner(o, past.Controller); p.Knows(o, owner.State != graph.Unseen) && owner.State.Dangling() {
+			if owner := p.Ask.Owner(o, past.Controller); p.Knows(o, owner.State != graph.Unseen) && owner.State.Dangling() {
 				p.Report(o, p.lost(o, owner))
 			}
 		}
@@ -52,7 +51,7 @@ func Controllers(s *graph.Snapshot, previous map[string]memory.Controlled) map[s
 	next := map[string]memory.Controlled{}
 	for uid, past := range previous {
 		o := s.ByUID(uid)
-		if o == nil && !s.Sees(past.Kind, past.Namespace) {
+		if o == nil && !s.Covers(past.Kind, past.Namespace) {
 			next[uid] = past
 		} else if o != nil {
 			// A controller that lives on without its reference has let go on purpose.

@@ -9,7 +9,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"auditor/audit/internal/graph"
-	"auditor/audit/internal/known"
 	"auditor/report"
 )
 
@@ -69,7 +68,7 @@ var orphan = &Check{
 				continue
 			}
 			t := traceOn(o)
-			if t != nil && known.LookAlikes.Match(o) == nil && !o.Annotations.Has(graph.LeaderAnnotation) && p.Holds(o, p.hasMaker(o, t), graph.No) {
+			if t != nil && p.Facts.LookAlikes.Match(o) == nil && !o.Annotations.Has(graph.LeaderAnnotation) && p.Holds(o, p.hasMaker(o, t), graph.No) {
 				p.Report(o, p.orphaned(o, t))
 			}
 		}
@@ -88,21 +87,21 @@ func (p *Pass) hasMaker(o *graph.Object, t *trace) graph.Answer {
 	}
 	switch {
 	case t.kind == graph.Endpoints:
-		return p.Exists(graph.Service, o.Namespace, o.Name, o)
+		return p.Ask.Exists(graph.Service, o.Namespace, o.Name, o)
 	case t.kind == graph.EndpointSlice:
-		return p.Exists(graph.Service, o.Namespace, o.Labels.Get("kubernetes.io/service-name"), o)
+		return p.Ask.Exists(graph.Service, o.Namespace, o.Labels.Get("kubernetes.io/service-name"), o)
 	case o.Restored() && t.maker == graph.CronJob: // The restore took the reference; the name is "<cronjob>-<minute>".
-		return p.Exists(graph.CronJob, o.Namespace, stem(o.Name), o)
+		return p.Ask.Exists(graph.CronJob, o.Namespace, stem(o.Name), o)
 	case o.Restored() && t.maker == graph.Job:
-		return p.Exists(graph.Job, o.Namespace, cmp.Or(o.Labels.Get("batch.kubernetes.io/job-name"), o.Labels.Get("job-name")), o)
+		return p.Ask.Exists(graph.Job, o.Namespace, cmp.Or(o.Labels.Get("batch.kubernetes.io/job-name"), o.Labels.Get("job-name")), o)
 	case t.maker == graph.CronJob: // A CronJob never adopts.
 		return graph.No
-	case t.maker == graph.Job && p.ByUID(o.Labels.Get(t.label)) != nil:
+	case t.maker == graph.Job && p.Seen.ByUID(o.Labels.Get(t.label)) != nil:
 		return graph.Yes
-	case t.maker != graph.Job && p.Adopter(t.maker, o) != nil:
+	case t.maker != graph.Job && p.Seen.Adopter(t.maker, o) != nil:
 		return graph.Yes
 	}
-	if current := p.Current(t.maker, o.Namespace, "", o); !current || t.maker != graph.Job && !p.Bodies(t.maker, o.Namespace) {
+	if current := p.Ask.ListedAfter(t.maker, o.Namespace, "", o); !current || t.maker != graph.Job && !p.Ask.Bodies(t.maker, o.Namespace) {
 		return graph.Unknown
 	}
 	return graph.No
@@ -123,7 +122,7 @@ func (p *Pass) orphaned(o *graph.Object, t *trace) report.Finding {
 	if len(o.Owners) > 0 {
 		finding.Collector = "Nothing while its other owners live."
 	}
-	if dependents := p.Dependents(o); len(dependents) > 0 {
+	if dependents := p.Seen.Dependents(o); len(dependents) > 0 {
 		finding.Evidence = append(finding.Evidence, "It still owns "+sample(dependents)+".")
 		finding.Related = refs(dependents...)
 	}

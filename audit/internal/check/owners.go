@@ -9,10 +9,10 @@ import (
 // faultyOwners resolves the object's references, and returns them with the indexes of those in a wanted state.
 // With none, the object is cleared, unless some owner could not be seen.
 func (p *Pass) faultyOwners(o *graph.Object, wanted func(graph.OwnerState) bool) (owners []graph.Owner, faulty []int) {
-	if !slices.ContainsFunc(o.Owners, func(ref graph.OwnerRef) bool { return p.Resolve(o, ref).State != graph.Live }) {
+	if !slices.ContainsFunc(o.Owners, func(ref graph.OwnerRef) bool { return p.Seen.Resolve(o, ref).State != graph.Live }) {
 		return nil, nil
 	}
-	owners = p.Owners(o)
+	owners = p.Ask.Owners(o)
 	for i, owner := range owners {
 		if wanted(owner.State) {
 			faulty = append(faulty, i)

@@ -31,7 +31,7 @@ func (p *Pass) judgePatroniState(o *graph.Object) {
 		}
 	}
 	scope = cmp.Or(o.Labels.Get("cluster-name"), scope)
-	if len(o.Owners) > 0 || p.patroniLeads(o.Namespace, scope) || p.deployers.NamedForCustomResource(o) ||
+	if len(o.Owners) > 0 || p.patroniLeads(o.Namespace, scope) || p.Deployers.NamedForCustomResource(o) ||
 		!p.Holds(o, p.hasMember(o, strings.TrimSuffix(scope, "-ha")), graph.No) {
 		return
 	}
@@ -45,7 +45,7 @@ func (p *Pass) judgePatroniState(o *graph.Object) {
 
 // patroniLeads reports whether the cluster's leader key is being renewed, perhaps from outside Kubernetes.
 func (p *Pass) patroniLeads(namespace, scope string) bool {
-	for _, key := range []*graph.Object{p.Get(graph.Endpoints, namespace, scope), p.Get(graph.ConfigMap, namespace, scope+"-leader")} {
+	for _, key := range []*graph.Object{p.Seen.Get(graph.Endpoints, namespace, scope), p.Seen.Get(graph.ConfigMap, namespace, scope+"-leader")} {
 		if key == nil || !key.Annotations.Has("renewTime") {
 			continue
 		}
@@ -59,7 +59,7 @@ func (p *Pass) patroniLeads(namespace, scope string) bool {
 
 func (p *Pass) hasMember(o *graph.Object, cluster string) graph.Answer {
 	for _, kind := range patroniMembers {
-		for _, member := range p.Resource(kind).In(o.Namespace) {
+		for _, member := range p.Seen.Resource(kind).In(o.Namespace) {
 			labels := member.Labels
 			if workload := graph.DetailOf[graph.Workload](member); workload != nil {
 				labels = slices.Concat(labels, workload.Template)
@@ -71,7 +71,7 @@ func (p *Pass) hasMember(o *graph.Object, cluster string) graph.Answer {
 	}
 	answer := graph.No
 	for _, kind := range patroniMembers {
-		if current := p.Current(kind, o.Namespace, "", o); !p.Bodies(kind, o.Namespace) || !current {
+		if current := p.Ask.ListedAfter(kind, o.Namespace, "", o); !p.Ask.Bodies(kind, o.Namespace) || !current {
 			answer = graph.Unknown
 		}
 	}

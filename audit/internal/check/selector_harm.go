@@ -83,7 +83,7 @@ func (n *overlaps) judgeAutoscalers() {
 	targets, scalers := map[*graph.Object]*graph.Object{}, map[*graph.Object][]*graph.Object{}
 	for _, autoscaler := range n.byKind[graph.Autoscaler] {
 		for _, use := range autoscaler.Body.Uses {
-			if target := n.Get(use.Kind, use.Namespace, use.Name); target != nil {
+			if target := n.Seen.Get(use.Kind, use.Namespace, use.Name); target != nil {
 				targets[autoscaler] = target
 				note(scalers, target, autoscaler)
 			}
@@ -126,7 +126,7 @@ func (n *overlaps) judgeBudgets() {
 	if len(budgets) < 2 {
 		return
 	}
-	if !n.Listed(graph.Pod, n.namespace) { // The Pods' own labels may keep the budgets apart.
+	if !n.Ask.Listed(graph.Pod, n.namespace) { // The Pods' own labels may keep the budgets apart.
 		for _, budget := range budgets {
 			n.Unsure(budget)
 		}
@@ -167,7 +167,7 @@ func (n *overlaps) judgeBudgets() {
 func (n *overlaps) evictable() []*graph.Object {
 	var objects []*graph.Object
 	running := map[*graph.Object]bool{}
-	for _, pod := range n.Resource(graph.Pod).In(n.namespace) {
+	for _, pod := range n.Seen.Resource(graph.Pod).In(n.namespace) {
 		if pod.Deletion == nil {
 			objects, running[n.topWorkload(pod)] = append(objects, pod), true
 		}
@@ -178,8 +178,8 @@ func (n *overlaps) evictable() []*graph.Object {
 // topWorkload returns the workload that a Pod comes from, or the object itself.
 func (n *overlaps) topWorkload(o *graph.Object) *graph.Object {
 	for range 2 { // Through a ReplicaSet or a Job.
-		if ref, _ := o.Controller(); o.MadeByWorkload() && n.ByUID(ref.UID) != nil {
-			o = n.ByUID(ref.UID)
+		if ref, _ := o.Controller(); o.MadeByWorkload() && n.Seen.ByUID(ref.UID) != nil {
+			o = n.Seen.ByUID(ref.UID)
 		}
 	}
 	return o

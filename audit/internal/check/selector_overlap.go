@@ -8,7 +8,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"auditor/audit/internal/graph"
-	"auditor/audit/internal/known"
 	"auditor/report"
 )
 
@@ -28,7 +27,7 @@ var selectorOverlap = &Check{
 		{"autoscaler-counts-others", "An autoscaler's target selects another workload's Pods, which skew its metrics."},
 		{"budgets-overlap", "Pods fall under two disruption budgets, so they cannot be evicted."},
 	},
-	Bodies: slices.Concat([]schema.GroupKind{graph.Deployment, graph.StatefulSet, graph.DaemonSet, graph.CronJob}, selecting),
+	Needs: Needs{Bodies: slices.Concat([]schema.GroupKind{graph.Deployment, graph.StatefulSet, graph.DaemonSet, graph.CronJob}, selecting)},
 	Run: func(p *Pass) {
 		subjects := map[string][]*graph.Object{}
 		for o := range p.Subjects(slices.Concat(graph.Workloads, selecting)...) {
@@ -74,10 +73,10 @@ func newOverlaps(p *Pass, namespace string, subjects []*graph.Object) *overlaps 
 	}
 	complete := true
 	for _, kind := range graph.Workloads {
-		complete = p.Listed(kind, namespace) && complete
+		complete = p.Ask.Listed(kind, namespace) && complete
 	}
 	for _, o := range subjects {
-		complete = p.Body(o) && complete
+		complete = p.Ask.Body(o) && complete
 		if workload := graph.DetailOf[graph.Workload](o); workload != nil && workload.Finished.IsZero() {
 			n.workloads = append(n.workloads, o)
 		} else if o.Body != nil {
@@ -86,7 +85,7 @@ func newOverlaps(p *Pass, namespace string, subjects []*graph.Object) *overlaps 
 	}
 	for _, o := range subjects {
 		if !complete { // What was seen to overlap does; the rest may have.
-			p.outcome.undecided[verdictKey{p.check.Name, o}] = true
+			p.Unsure(o)
 		}
 	}
 	n.all = graph.NewPodIndex(n.workloads)
@@ -109,7 +108,7 @@ func (n *overlaps) judge() {
 	n.judgeAutoscalers()
 	n.judgeBudgets()
 	for _, o := range n.workloads {
-		if slices.ContainsFunc(n.catches[o], func(other *graph.Object) bool { return !canaryOf(o, other) }) && known.Platform.Match(o) == nil {
+		if slices.ContainsFunc(n.catches[o], func(other *graph.Object) bool { return !canaryOf(o, other) }) && n.Facts.Platform.Match(o) == nil {
 			n.Report(o, n.overlapping(o))
 		}
 	}

@@ -18,7 +18,7 @@ var sharedOwner = &Check{
 			if _, controlled := o.Controller(); !controlled || len(o.Owners) < 2 {
 				continue
 			}
-			owners := p.Owners(o)
+			owners := p.Ask.Owners(o)
 			controller := owners[slices.IndexFunc(owners, func(owner graph.Owner) bool { return owner.Controller })]
 			if !p.Knows(o, !hasState(owners, graph.Unseen)) || controller.State != graph.Live {
 				continue
@@ -45,7 +45,7 @@ func (p *Pass) goesWith(o *graph.Object, goes map[*graph.Object]graph.Answer) gr
 	goes[o] = graph.No // A cycle keeps itself alive.
 	answer := graph.No
 	for _, ref := range o.Owners {
-		switch owner := p.Resolve(o, ref); {
+		switch owner := p.Seen.Resolve(o, ref); {
 		case owner.State == graph.Unseen:
 			answer = graph.Unknown
 		case owner.State == graph.Live:
@@ -72,10 +72,10 @@ func (p *Pass) shared(o, controller *graph.Object, keepers []*graph.Object) repo
 		Collector: "When the controller is deleted, the collector removes only that reference, and leaves no trace of it. The object stays until its last owner goes.",
 		Remedy: report.Remedy{
 			Summary: "If it should go with its controller, remove the other reference, and stop whatever adds it.",
-			Command: removeRefs(o, func(i int) bool { return slices.Contains(keepers, p.Resolve(o, o.Owners[i]).Object) }),
+			Command: removeRefs(o, func(i int) bool { return slices.Contains(keepers, p.Seen.Resolve(o, o.Owners[i]).Object) }),
 		},
 	}
-	if dependents := p.Dependents(o); len(dependents) > 0 {
+	if dependents := p.Seen.Dependents(o); len(dependents) > 0 {
 		finding.Evidence = append(finding.Evidence, "Left with it would be "+sample(dependents)+".")
 	}
 	// An operator often names both an object's parent and its grandparent, and deletes from the top.

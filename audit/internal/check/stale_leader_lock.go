@@ -8,7 +8,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"auditor/audit/internal/graph"
-	"auditor/audit/internal/known"
 	"auditor/audit/internal/lock"
 	"auditor/report"
 )
@@ -38,7 +37,7 @@ var staleLeaderLock = &Check{
 		{"holder-gone", "A Spring Cloud lock, which has no times, names only Pods that do not exist."},
 		{"state-left", "Patroni's state remains, and no workload or claim of its database does. It is never pruned."},
 	},
-	Bodies: []schema.GroupKind{graph.Lease},
+	Needs: Needs{Bodies: []schema.GroupKind{graph.Lease}},
 	Run: func(p *Pass) {
 		renewing := p.renewingHolders()
 		for o := range p.Subjects(graph.Lease, graph.ConfigMap, graph.Endpoints) {
@@ -58,12 +57,12 @@ var staleLeaderLock = &Check{
 
 // stale reports whether the lock had long run out when it was read.
 func (p *Pass) stale(o *graph.Object, record *graph.Lock) bool {
-	return record != nil && record.StaleAt(p.ReadAt(o), p.LockStaleAfter)
+	return record != nil && record.StaleAt(p.Seen.ReadAt(o), p.LockStaleAfter)
 }
 
 // doubtEarlyLock notes a lock that had run out by the end of a dump, but perhaps not when its own part was read.
 func (p *Pass) doubtEarlyLock(o *graph.Object, record *graph.Lock) {
-	if record != nil && record.StaleAt(p.Now, p.LockStaleAfter) {
+	if record != nil && record.StaleAt(p.Seen.Now, p.LockStaleAfter) {
 		p.Unsure(o)
 		p.Notice(report.Notice{Code: "slow-dump", Message: "Some locks were not judged, as their part of the dump may have been read " +
 			"while they were alive. If it was all read at one time, give that time with --as-of."})
@@ -73,7 +72,7 @@ func (p *Pass) doubtEarlyLock(o *graph.Object, record *graph.Lock) {
 // renewingHolders returns the names of the holders that keep some lock alive, and so are not stalled.
 func (p *Pass) renewingHolders() map[string]bool {
 	holders := map[string]bool{}
-	for o := range p.Each(graph.Lease, graph.ConfigMap, graph.Endpoints) {
+	for o := range p.Seen.Each(graph.Lease, graph.ConfigMap, graph.Endpoints) {
 		if record := lock.Of(o); record != nil && record.Timed() && !p.stale(o, record) {
 			holders[lock.HolderName(record.Holder)] = true
 		}
@@ -83,7 +82,7 @@ func (p *Pass) renewingHolders() map[string]bool {
 
 func (p *Pass) judgeTimedLock(o *graph.Object, renewing map[string]bool) {
 	// A lock with an owner is the owner's business, or once that is gone, dangling-owner's.
-	if len(o.Owners) > 0 && o.Owners[0].GroupKind() != graph.Pod || o.Is(graph.Lease) && !p.Knows(o, p.Body(o)) {
+	if len(o.Owners) > 0 && o.Owners[0].GroupKind() != graph.Pod || o.Is(graph.Lease) && !p.Knows(o, p.Ask.Body(o)) {
 		return
 	}
 	record := lock.Of(o)
@@ -91,7 +90,7 @@ func (p *Pass) judgeTimedLock(o *graph.Object, renewing map[string]bool) {
 		p.doubtEarlyLock(o, record)
 		return
 	}
-	if !p.Holds(o, lock.Empty(p.View, o), graph.Yes) {
+	if !p.Holds(o, lock.Empty(p.Ask, p.Facts, o), graph.Yes) {
 		return
 	}
 	finding := report.Finding{
@@ -102,13 +101,13 @@ func (p *Pass) judgeTimedLock(o *graph.Object, renewing map[string]bool) {
 	holder := p.holderPod(o, record)
 	switch {
 	case o.Is(graph.Lease) && o.Namespace == lock.NodeLeases:
-		if !p.Holds(o, p.Exists(graph.Node, "", o.Name, o), graph.No) {
+		if !p.Holds(o, p.Ask.Exists(graph.Node, "", o.Name, o), graph.No) {
 			return
 		}
 		finding.Reason, finding.Message = LockNodeGone, fmt.Sprintf("It is the heartbeat of Node %s, which no longer exists.", o.Name)
 	case holder != nil && !renewing[holder.Name]:
 		// The holder may have moved on to a Lease beside this lock.
-		if !p.Knows(o, p.Body(holder), p.Bodies(graph.Lease, o.Namespace)) {
+		if !p.Knows(o, p.Ask.Body(holder), p.Ask.Bodies(graph.Lease, o.Namespace)) {
 			return
 		}
 		heldByPod(&finding, holder)
@@ -125,7 +124,7 @@ func (p *Pass) judgeTimedLock(o *graph.Object, renewing map[string]bool) {
 // holderPod returns the Pod that holds a lock. One in another namespace counts only if its name cannot be a coincidence.
 func (p *Pass) holderPod(o *graph.Object, record *graph.Lock) *graph.Object {
 	var distant *graph.Object
-	for _, pod := range lock.Holders(p.Snapshot, record) {
+	for _, pod := range lock.Holders(p.Seen, record) {
 		if pod.Namespace == o.Namespace {
 			return pod
 		}
@@ -164,8 +163,8 @@ func podState(o *graph.Object) string {
 
 // judgeLockForLife judges an empty ConfigMap that one Pod owns. It is never renewed: it goes when the Pod does.
 func (p *Pass) judgeLockForLife(o *graph.Object) {
-	owner := p.Resolve(o, o.Owners[0])
-	if !p.Knows(o, owner.State != graph.Unseen) || owner.State != graph.Live || !p.Knows(o, p.Body(owner.Object)) {
+	owner := p.Seen.Resolve(o, o.Owners[0])
+	if !p.Knows(o, owner.State != graph.Unseen) || owner.State != graph.Live || !p.Knows(o, p.Ask.Body(owner.Object)) {
 		return
 	}
 	holder, reason := owner.Object, "holder-finished"
@@ -173,14 +172,14 @@ func (p *Pass) judgeLockForLife(o *graph.Object) {
 		return // It holds the Pod's settings, of which there happen to be none. A leader never mounts its lock.
 	}
 	if !graph.DetailOf[graph.PodDetail](holder).Finished() {
-		if reason = "holder-stalled"; holder.Deletion == nil || p.Now.Sub(holder.Deletion.Since) <= p.LockStaleAfter {
+		if reason = "holder-stalled"; holder.Deletion == nil || p.Seen.Now.Sub(holder.Deletion.Since) <= p.LockStaleAfter {
 			return
 		}
 	}
-	if !p.Holds(o, lock.Empty(p.View, o), graph.Yes) {
+	if !p.Holds(o, lock.Empty(p.Ask, p.Facts, o), graph.Yes) {
 		return
 	}
-	p.explain(holder)
+	p.accountFor(holder)
 	finding := report.Finding{
 		Reason: reason, Severity: report.Error, Related: refs(holder),
 		Message:   fmt.Sprintf("It is a leader-for-life lock held by %s, which no longer runs, so no successor can lead.", brief(holder)),
@@ -199,14 +198,14 @@ func springLock(o *graph.Object) bool {
 }
 
 func (p *Pass) judgeSpringLock(o *graph.Object) {
-	p.explain(o) // Live or not, it is a lock, and nothing refers to one.
-	if known.LookAlikes.Match(o) != nil || !p.Knows(o, p.Body(o)) {
+	p.accountFor(o) // Live or not, it is a lock, and nothing refers to one.
+	if p.Facts.LookAlikes.Match(o) != nil || !p.Knows(o, p.Ask.Body(o)) {
 		return
 	}
 	var holders []string
 	for _, entry := range graph.DetailOf[graph.Content](o).Values {
 		if strings.HasPrefix(entry.Key, graph.SpringLeaderPrefix) {
-			if !p.Holds(o, p.Exists(graph.Pod, o.Namespace, entry.Value, o), graph.No) {
+			if !p.Holds(o, p.Ask.Exists(graph.Pod, o.Namespace, entry.Value, o), graph.No) {
 				return
 			}
 			holders = append(holders, entry.Value)

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"auditor/audit/internal/graph"
-	"auditor/audit/internal/known"
 	"auditor/report"
 )
 
@@ -99,21 +98,21 @@ func (t *tracer) finalizerCauses(o *graph.Object, finalizer string) []cause {
 	case finalizer == graph.OrphanFinalizer:
 		return nil
 	case finalizer == graph.CRDFinalizer && o.Is(graph.CRD):
-		return t.through(t.Contents(o))
+		return t.through(t.Seen.Contents(o))
 	case finalizer == graph.ClaimFinalizer && o.Is(graph.Claim):
-		t.Bodies(graph.Pod, o.Namespace)
-		return t.inUse(t.Mounters(o), "mounts it")
+		t.Ask.Bodies(graph.Pod, o.Namespace)
+		return t.inUse(t.Seen.Mounters(o), "mounts it")
 	case finalizer == graph.VolumeFinalizer && o.Is(graph.Volume):
-		if t.Body(o) && t.Listed(graph.Claim, "") && t.ClaimOf(o) != nil {
-			return t.inUse([]*graph.Object{t.ClaimOf(o)}, "is bound to it")
+		if t.Ask.Body(o) && t.Ask.Listed(graph.Claim, "") && t.Seen.ClaimOf(o) != nil {
+			return t.inUse([]*graph.Object{t.Seen.ClaimOf(o)}, "is bound to it")
 		}
 		return nil
 	}
-	return []cause{heldByFinalizer(o, finalizer)}
+	return []cause{t.heldByFinalizer(o, finalizer)}
 }
 
-func heldByFinalizer(o *graph.Object, name string) cause {
-	finalizer := known.FinalizerNamed(name)
+func (t *tracer) heldByFinalizer(o *graph.Object, name string) cause {
+	finalizer := t.Facts.Finalizer(name)
 	c := cause{
 		reason: "finalizer", root: o, onRoot: true, what: "the finalizer " + name, collector: finalizersAreNotItsJob,
 		evidence: []string{fmt.Sprintf("%s is removed by %s. Forcing it would leak or lose %s.", name, finalizer.RemovedBy, finalizer.Leaks)},
@@ -134,7 +133,7 @@ func heldByFinalizer(o *graph.Object, name string) cause {
 func (t *tracer) foregroundCauses(o *graph.Object) []cause {
 	var causes []cause
 	var deleting []*graph.Object
-	for _, dependent := range t.Dependents(o) {
+	for _, dependent := range t.Seen.Dependents(o) {
 		index := slices.IndexFunc(dependent.Owners, func(ref graph.OwnerRef) bool { return ref.UID == o.UID && ref.Blocking })
 		if index < 0 || len(causes) == maxCauses {
 			continue
@@ -152,7 +151,7 @@ func (t *tracer) foregroundCauses(o *graph.Object) []cause {
 			})
 		case dependent.Deletion != nil:
 			deleting = append(deleting, dependent)
-		case !collectable(t.Owners(dependent)):
+		case !collectable(t.Ask.Owners(dependent)):
 			causes = append(causes, cause{
 				reason: "unresolvable-reference", root: dependent, remedy: unblock,
 				what:      fmt.Sprintf("its blocking dependent %s, which has an owner reference that the collector cannot look up", dependent),
@@ -178,12 +177,12 @@ func (t *tracer) inUse(users []*graph.Object, how string) []cause {
 }
 
 func (t *tracer) namespaceCauses(o *graph.Object) []cause {
-	t.Body(o)
+	t.Ask.Body(o)
 	var causes []cause
-	if t.Resource(graph.APIService) != nil && !t.Partial {
-		t.Bodies(graph.APIService, "")
+	if t.Seen.Resource(graph.APIService) != nil && !t.Seen.Partial {
+		t.Ask.Bodies(graph.APIService, "")
 	}
-	for api := range t.Each(graph.APIService) {
+	for api := range t.Seen.Each(graph.APIService) {
 		if health := graph.DetailOf[graph.Health](api); health != nil && len(health.Problems) > 0 {
 			causes = merge(causes, []cause{{
 				reason: "api-unavailable", root: api, what: fmt.Sprintf("%s, which is unavailable", api),
@@ -194,7 +193,7 @@ func (t *tracer) namespaceCauses(o *graph.Object) []cause {
 			}})
 		}
 	}
-	causes = merge(causes, t.through(t.Contents(o)))
+	causes = merge(causes, t.through(t.Seen.Contents(o)))
 	if health := graph.DetailOf[graph.Health](o); health != nil {
 		causes = merge(causes, namespaceOwnCauses(o, health))
 	}
@@ -224,12 +223,12 @@ func namespaceOwnCauses(o *graph.Object, health *graph.Health) []cause {
 // nodeMayExist is false for a Pod that the controller manager, and not a kubelet, should remove.
 func (t *tracer) nodeMayExist(pod *graph.Object) bool {
 	node := graph.DetailOf[graph.PodDetail](pod).Node
-	return node != "" && (!t.Sees(graph.Node, "") || t.Exists(graph.Node, "", node, pod) != graph.No)
+	return node != "" && (!t.Seen.Covers(graph.Node, "") || t.Ask.Exists(graph.Node, "", node, pod) != graph.No)
 }
 
 // lastResort explains a deletion that nothing visible holds.
 func (t *tracer) lastResort(o *graph.Object) cause {
-	if o.Is(graph.Pod) && len(o.Finalizers) == 0 && t.Body(o) && t.nodeMayExist(o) {
+	if o.Is(graph.Pod) && len(o.Finalizers) == 0 && t.Ask.Body(o) && t.nodeMayExist(o) {
 		return cause{
 			reason: "node-unresponsive", root: o, collector: "Nothing: the Pod's removal is up to the kubelet.",
 			what:     fmt.Sprintf("the kubelet of Node %s, which has not confirmed that Pod %s stopped", graph.DetailOf[graph.PodDetail](o).Node, o.Name),
@@ -237,7 +236,7 @@ func (t *tracer) lastResort(o *graph.Object) cause {
 			remedy:   report.Remedy{Summary: "Bring the node back, or delete the Node if its machine is gone.", Command: shell("kubectl", "describe", "node/"+graph.DetailOf[graph.PodDetail](o).Node)},
 		}
 	}
-	if !t.SeesAll(false) {
+	if !t.Ask.SeesAll(false) {
 		return cause{
 			reason: "cause-unseen", root: o, what: "something that could not be seen, as the report has gaps",
 			collector: "Unknown: what the deletion waits for may be among what could not be read.",
@@ -251,7 +250,7 @@ func (t *tracer) lastResort(o *graph.Object) cause {
 	}
 	if len(o.Finalizers) > 0 {
 		c.what = fmt.Sprintf("the finalizer %s, which the control plane should have removed from %s by now", o.Finalizers[0], brief(o))
-		c.evidence = []string{"Forcing it would leak or lose " + known.FinalizerNamed(o.Finalizers[0]).Leaks + "."}
+		c.evidence = []string{"Forcing it would leak or lose " + t.Facts.Finalizer(o.Finalizers[0]).Leaks + "."}
 	}
 	return c
 }

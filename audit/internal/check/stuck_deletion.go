@@ -26,7 +26,7 @@ var stuckDeletion = &Check{
 	},
 	Run: func(p *Pass) {
 		tracer := &tracer{Pass: p, traced: map[*graph.Object][]cause{}, waiting: map[*graph.Object]bool{}}
-		for _, o := range p.Objects() {
+		for _, o := range p.Seen.Objects() {
 			if o.Deletion == nil || !p.judges(o) || !p.overdue(o) {
 				continue
 			}
@@ -41,7 +41,7 @@ var stuckDeletion = &Check{
 
 // overdue measures from deletionTimestamp, which for a Pod is the end of its grace period.
 func (p *Pass) overdue(o *graph.Object) bool {
-	return p.ReadAt(o).Sub(o.Deletion.Since) >= p.StuckAfter
+	return p.Seen.ReadAt(o).Sub(o.Deletion.Since) >= p.StuckAfter
 }
 
 // shuttingDown reports whether the cause is only a Pod that is taking the time that it was given.

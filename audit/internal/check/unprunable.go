@@ -7,7 +7,6 @@ import (
 
 	"auditor/audit/internal/deployer"
 	"auditor/audit/internal/graph"
-	"auditor/audit/internal/known"
 	"auditor/report"
 )
 
@@ -23,15 +22,15 @@ var unprunable = &Check{
 	Run: func(p *Pass) {
 		for o := range p.Subjects() {
 			// One whose owners are all gone is dangling-owner's.
-			if !slices.ContainsFunc(o.Owners, func(ref graph.OwnerRef) bool { return !p.Resolve(o, ref).State.Dangling() }) {
+			if !slices.ContainsFunc(o.Owners, func(ref graph.OwnerRef) bool { return !p.Seen.Resolve(o, ref).State.Dangling() }) {
 				continue
 			}
-			tracking := p.deployers.Tracking(o)
+			tracking := p.Deployers.Tracking(o)
 			switch {
 			case tracking.State == deployer.Unknown || tracking.State == deployer.Elsewhere || tracking.Pending:
 				p.Unsure(o)
 			case tracking.State == deployer.Abandoned || tracking.Application != nil:
-				if known.KeepMarks.Match(o) == nil && known.Copies.Match(o) == nil {
+				if p.Facts.KeepMarks.Match(o) == nil && p.Facts.Copies.Match(o) == nil {
 					p.Report(o, p.tracked(o, tracking))
 				}
 			}
@@ -47,11 +46,11 @@ func (p *Pass) tracked(o *graph.Object, tracking deployer.Tracking) report.Findi
 	}
 	owner := fmt.Sprintf("%s %s", ref.Kind, ref.Name)
 	finding := report.Finding{
-		Related:   append(refs(tracking.Application), p.Resolve(o, ref).Ref(o)),
+		Related:   append(refs(tracking.Application), p.Seen.Resolve(o, ref).Ref(o)),
 		Evidence:  []string{fmt.Sprintf("It has a reference to %s, %s. Argo CD prunes only objects that have none.", owner, role)},
 		Collector: fmt.Sprintf("Nothing while %s lives. The collector removes the object when its last owner goes.", owner),
 	}
-	if dependents := p.Dependents(o); len(dependents) > 0 {
+	if dependents := p.Seen.Dependents(o); len(dependents) > 0 {
 		finding.Evidence = append(finding.Evidence, "Left with it: "+sample(dependents)+".")
 	}
 	if !tracking.Listed {
@@ -83,7 +82,7 @@ type marks struct{ annotations, labels []string }
 
 // argoMarks returns the marks by which Argo CD tracks the object. While one is left, so is the finding.
 func (p *Pass) argoMarks(o *graph.Object, tracking deployer.Tracking) marks {
-	found := marks{labels: p.deployers.TrackingLabels(o, tracking)}
+	found := marks{labels: p.Deployers.TrackingLabels(o, tracking)}
 	if o.Annotations.Has(graph.ArgoTrackingID) {
 		found.annotations = []string{graph.ArgoTrackingID}
 	}

@@ -6,8 +6,6 @@ import (
 
 	"auditor/audit/internal/deployer"
 	"auditor/audit/internal/graph"
-	"auditor/audit/internal/known"
-	"auditor/audit/internal/reach"
 	"auditor/report"
 )
 
@@ -31,7 +29,10 @@ var unused = &Check{
 		{"no-instances", "This CustomResourceDefinition has no objects, and nothing alive has rights in its API group."},
 		{"finished", "This Job or Pod has finished, and nothing will remove it."},
 	},
-	Bodies: reach.Bodies,
+	Needs: Needs{
+		Liveness: true,
+		After:    []*Check{orphan, staleLeaderLock, lostOwner, abandoned, unprunable, selectorOverlap, brokenReference},
+	},
 	Run: func(p *Pass) {
 		p.noticePlatform()
 		for o := range p.Subjects() {
@@ -39,9 +40,8 @@ var unused = &Check{
 			if len(o.Owners) > 0 || o.Is(graph.MutatingWebhooks, graph.ValidatingWebhooks, graph.APIService, graph.Autoscaler) {
 				continue
 			}
-			if explained, judged := p.outcome.explained[o]; judged {
-				p.Knows(o, explained)
-			} else if p.Holds(o, p.life().Alive(o), graph.No) && p.deployers.Verdict(o).State != deployer.Abandoned {
+			if p.Holds(o, p.reportedEarlier(o), graph.No) && p.Holds(o, p.Life().Alive(o), graph.No) &&
+				p.Deployers.Verdict(o).State != deployer.Abandoned {
 				p.Report(o, p.unusedFinding(o))
 			}
 		}
@@ -65,7 +65,7 @@ func (p *Pass) unusedFinding(o *graph.Object) report.Finding {
 	if storage := graph.DetailOf[graph.Storage](o); storage != nil && storage.Size != "" {
 		finding.Message += " It holds " + storage.Size + "."
 	}
-	if by := p.life().Mentioner(o); by != nil {
+	if by := p.Life().Mentioner(o); by != nil {
 		finding.Evidence = append(finding.Evidence, fmt.Sprintf("Its name appears in %s, which may be chance.", by))
 	}
 	finding.Related = slices.DeleteFunc(finding.Related, func(related report.Object) bool { return related == o.Ref() })
@@ -78,7 +78,7 @@ func (p *Pass) unusedFinding(o *graph.Object) report.Finding {
 func (p *Pass) noticePlatform() {
 	var names []string
 	for namespace := range p.Subjects(graph.Namespace) {
-		if known.Platform.Match(&graph.Object{Resource: &graph.Resource{}, Namespace: namespace.Name, Traits: &graph.Traits{}}) != nil {
+		if p.Facts.Platform.Match(&graph.Object{Resource: &graph.Resource{}, Namespace: namespace.Name, Traits: &graph.Traits{}}) != nil {
 			names = append(names, namespace.Name)
 		}
 	}

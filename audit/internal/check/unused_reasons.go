@@ -18,7 +18,7 @@ func because(reason, message, evidence string) report.Finding {
 
 // whyDead words the finding on an object that tracing found dead.
 func (p *Pass) whyDead(o *graph.Object) report.Finding {
-	if operator := p.life().Operator(o); operator != nil {
+	if operator := p.Life().Operator(o); operator != nil {
 		return leftByOperator(o, operator)
 	}
 	if o.Body == nil {

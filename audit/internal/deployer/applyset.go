@@ -18,7 +18,7 @@ func (j *Judge) applySet(o *graph.Object) Verdict {
 	}
 	if j.applySets == nil {
 		j.applySets = map[string]bool{}
-		for _, parent := range j.view.Objects() {
+		for _, parent := range j.seen.Objects() {
 			j.applySets[parent.Labels.Get(applySetParentLabel)] = true
 		}
 	}
@@ -26,8 +26,8 @@ func (j *Judge) applySet(o *graph.Object) Verdict {
 		return Verdict{State: Wanted}
 	}
 	// The parent can be of any kind. The usual two are looked at again.
-	secrets, configMaps := j.view.Current(graph.Secret, "", "", o), j.view.Current(graph.ConfigMap, "", "", o)
-	if !j.view.SeesAll(false) || !secrets || !configMaps {
+	secrets, configMaps := j.ask.ListedAfter(graph.Secret, "", "", o), j.ask.ListedAfter(graph.ConfigMap, "", "", o)
+	if !j.ask.SeesAll(false) || !secrets || !configMaps {
 		return Verdict{State: Unknown}
 	}
 	return Verdict{

@@ -104,15 +104,15 @@ func (j *Judge) tracking(o *graph.Object, name string) (tracking Tracking) {
 		}
 	}
 	switch {
-	case !j.view.Bodies(graph.Application, ""):
+	case !j.ask.Bodies(graph.Application, ""):
 		return Tracking{Verdict: Verdict{State: Unknown}}
-	case j.view.Resource(graph.Application) != nil && !j.seesSettings(tracker):
+	case j.seen.Resource(graph.Application) != nil && !j.seesSettings(tracker):
 		return Tracking{Verdict: Verdict{State: Unknown}}
 	case tracker != nil:
 		return j.droppedByArgo(o, tracker)
 	case !a.local || len(a.applications[name]) > 0 || a.disowns(o, nil):
 		return Tracking{Verdict: elsewhere("Some objects are tracked by an Argo CD that is not in this cluster, so whether it still wants them is not checked.")}
-	case !j.view.Current(graph.Application, "", "", o):
+	case !j.ask.ListedAfter(graph.Application, "", "", o):
 		return Tracking{Verdict: Verdict{State: Unknown}}
 	}
 	return Tracking{Verdict: Verdict{
@@ -131,7 +131,7 @@ func listedBy(o, application *graph.Object) Tracking {
 }
 
 func (j *Judge) droppedByArgo(o, application *graph.Object) Tracking {
-	if !j.view.Current(graph.Application, application.Namespace, application.Name, o) {
+	if !j.ask.ListedAfter(graph.Application, application.Namespace, application.Name, o) {
 		return Tracking{Verdict: Verdict{State: Unknown}}
 	}
 	evidence := "It is not among the Application's resources."

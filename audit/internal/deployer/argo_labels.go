@@ -52,7 +52,7 @@ func (j *Judge) tracksByLabel(o *graph.Object, label graph.Pair) graph.Answer {
 	case applied || a.entry(name, o).Wanted():
 		return graph.Yes
 	case label.Key == genericInstanceLabel && len(a.applications[name]) == 0:
-		if j.view.Resource(graph.Application) != nil && !j.view.Listed(graph.Application, "") {
+		if j.seen.Resource(graph.Application) != nil && !j.ask.Listed(graph.Application, "") {
 			return graph.Unknown
 		}
 		return graph.No
@@ -83,7 +83,7 @@ func (a *argo) ignoresLabel(label graph.Pair, appliedByArgo bool) bool {
 // ownsLabel judges by the object's surroundings, for when Argo CD is not among its field managers.
 func (j *Judge) ownsLabel(o *graph.Object, label graph.Pair) graph.Answer {
 	if fromTemplate(o) || slices.ContainsFunc(o.Owners, func(ref graph.OwnerRef) bool {
-		owner := j.view.ByUID(ref.UID)
+		owner := j.seen.ByUID(ref.UID)
 		return ref.Controller || owner == nil || owner.Name == label.Value || slices.Contains(owner.Labels, label)
 	}) {
 		return graph.No

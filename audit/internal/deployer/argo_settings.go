@@ -44,20 +44,20 @@ func (j *Judge) argoState() *argo {
 		annotating: map[string]bool{}, signing: map[string]bool{}, labelling: map[string]bool{},
 	}
 	j.argo = a
-	if j.view.Resource(graph.Application) == nil {
+	if j.seen.Resource(graph.Application) == nil {
 		return a
 	}
-	for application := range j.view.Each(graph.Application) {
+	for application := range j.seen.Each(graph.Application) {
 		for _, name := range []string{application.Name, application.Namespace + "_" + application.Name} {
 			a.applications[name] = append(a.applications[name], application)
 		}
-		j.view.Body(application)
+		j.ask.Body(application)
 		if inventory := graph.DetailOf[graph.Inventory](application); inventory != nil && j.deploysHere(inventory) == graph.Yes {
 			a.local = true
 		}
 	}
-	for _, settings := range j.view.Named(graph.ConfigMap, "argocd-cm") {
-		if j.view.Body(settings) {
+	for _, settings := range j.seen.Named(graph.ConfigMap, "argocd-cm") {
+		if j.ask.Body(settings) {
 			a.addInstallation(settings)
 		} else {
 			a.unread = true
@@ -66,7 +66,7 @@ func (j *Judge) argoState() *argo {
 	if len(a.applications) == 0 {
 		a.local = slices.ContainsFunc(a.installations, func(i *installation) bool { return i.mayDeployHere })
 	}
-	for _, o := range j.view.Objects() {
+	for _, o := range j.seen.Objects() {
 		a.noteMarks(o)
 	}
 	for name := range a.annotating {
@@ -152,7 +152,7 @@ func (j *Judge) seesSettings(application *graph.Object) bool {
 	case a.unread:
 		return false
 	case application != nil:
-		return a.installationOf(application) != nil || j.view.Listed(graph.ConfigMap, application.Namespace)
+		return a.installationOf(application) != nil || j.ask.Listed(graph.ConfigMap, application.Namespace)
 	}
-	return len(a.installations) > 0 || j.view.Listed(graph.ConfigMap, "")
+	return len(a.installations) > 0 || j.ask.Listed(graph.ConfigMap, "")
 }

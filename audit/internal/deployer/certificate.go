@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"auditor/audit/internal/graph"
-	"auditor/audit/internal/known"
 )
 
 func (j *Judge) certificate(o *graph.Object) Verdict {
@@ -14,18 +13,18 @@ func (j *Judge) certificate(o *graph.Object) Verdict {
 	}
 	if j.issued == nil {
 		j.issued = map[graph.Key]bool{}
-		for certificate := range j.view.Each(graph.Certificate) {
-			j.view.Body(certificate)
+		for certificate := range j.seen.Each(graph.Certificate) {
+			j.ask.Body(certificate)
 			if issued := graph.DetailOf[graph.Issued](certificate); issued != nil {
 				j.issued[graph.Key{Kind: graph.Secret.Kind, Namespace: certificate.Namespace, Name: issued.Secret}] = true
 			}
 		}
 	}
 	isIssued := func(secret *graph.Object) bool { return j.issued[keyOf(secret)] }
-	if isIssued(o) || j.copied(o, isIssued) || known.ReadByName.Match(o) != nil {
+	if isIssued(o) || j.copied(o, isIssued) || j.facts.ReadByName.Match(o) != nil {
 		return Verdict{State: Wanted}
 	}
-	if current := j.view.Current(graph.Certificate, o.Namespace, "", o); !j.view.Bodies(graph.Certificate, o.Namespace) || !current {
+	if current := j.ask.ListedAfter(graph.Certificate, o.Namespace, "", o); !j.ask.Bodies(graph.Certificate, o.Namespace) || !current {
 		return Verdict{State: Unknown}
 	}
 	return Verdict{

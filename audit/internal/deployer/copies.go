@@ -12,7 +12,7 @@ func (j *Judge) copied(o *graph.Object, listed func(original *graph.Object) bool
 	if !o.Is(graph.Secret, graph.ConfigMap) {
 		return false
 	}
-	for _, namesake := range j.view.Named(o.Resource.GroupKind, o.Name) {
+	for _, namesake := range j.seen.Named(o.Resource.GroupKind, o.Name) {
 		if namesake != o && listed(namesake) {
 			return true
 		}
@@ -28,7 +28,7 @@ func (j *Judge) copiedLabel(o *graph.Object, inventory *graph.Inventory) graph.A
 		return graph.Yes
 	}
 	answer := graph.No
-	for _, r := range j.view.Resources() {
+	for _, r := range j.seen.Resources() {
 		if !operated(r) {
 			continue
 		}
@@ -37,7 +37,7 @@ func (j *Judge) copiedLabel(o *graph.Object, inventory *graph.Inventory) graph.A
 			case !listed(parent):
 			case o.Is(graph.Secret, graph.Claim) && (strings.HasPrefix(o.Name, parent.Name+"-") || strings.HasSuffix(o.Name, "-"+parent.Name)):
 				return graph.Yes // Operators leave these ownerless, so that the data outlives the resource.
-			case !j.view.Body(parent):
+			case !j.ask.Body(parent):
 				answer = graph.Unknown
 			case parent.Mentioned(o.Name):
 				return graph.Yes
@@ -60,7 +60,7 @@ var numbered = regexp.MustCompile(`-[0-9]{1,3}(-|$)`)
 func (j *Judge) NamedForCustomResource(o *graph.Object) bool {
 	if j.customNames == nil {
 		j.customNames = map[graph.Key]bool{}
-		for _, r := range j.view.Resources() {
+		for _, r := range j.seen.Resources() {
 			if operated(r) {
 				for resource := range r.All() {
 					j.customNames[graph.Key{Namespace: resource.Namespace, Name: resource.Name}] = true

@@ -4,8 +4,8 @@ package deployer
 import (
 	"fmt"
 
+	"auditor/audit/internal/catalog/facts"
 	"auditor/audit/internal/graph"
-	"auditor/audit/internal/known"
 	"auditor/report"
 )
 
@@ -44,7 +44,9 @@ type Verdict struct {
 
 // Judge answers for one round of questions, and reads each deployer's records once.
 type Judge struct {
-	view *graph.View
+	seen  *graph.Snapshot
+	ask   *graph.Asker
+	facts *facts.Facts
 
 	releases    *releases
 	argo        *argo
@@ -57,8 +59,10 @@ type Judge struct {
 	customNames map[graph.Key]bool
 }
 
-// NewJudge returns a judge for the view.
-func NewJudge(view *graph.View) *Judge { return &Judge{view: view} }
+// NewJudge returns a judge for one round of questions.
+func NewJudge(ask *graph.Asker, known *facts.Facts) *Judge {
+	return &Judge{seen: ask.Seen, ask: ask, facts: known}
+}
 
 // Verdict weighs the object's marks, and asks every other deployer before it calls the object [Abandoned].
 func (j *Judge) Verdict(o *graph.Object) Verdict {
@@ -90,7 +94,7 @@ func (j *Judge) byMarks(o *graph.Object) Verdict {
 			break
 		}
 	}
-	if strongest.State != Unmarked && strongest.State != Wanted && (known.Copies.Match(o) != nil || j.managedUnseen(o)) {
+	if strongest.State != Unmarked && strongest.State != Wanted && (j.facts.Copies.Match(o) != nil || j.managedUnseen(o)) {
 		return Verdict{State: Wanted}
 	}
 	return strongest
@@ -98,13 +102,13 @@ func (j *Judge) byMarks(o *graph.Object) Verdict {
 
 // managedUnseen reports whether a deployer whose records are not read has marked the object.
 func (j *Judge) managedUnseen(o *graph.Object) bool {
-	return known.Managed.Match(o) != nil && j.kapp(o).State == Unmarked && j.olm(o).State == Unmarked
+	return j.facts.Managed.Match(o) != nil && j.kapp(o).State == Unmarked && j.olm(o).State == Unmarked
 }
 
 // Marked reports whether the object carries any deployer's mark, live or not.
-func Marked(o *graph.Object) bool {
+func (j *Judge) Marked(o *graph.Object) bool {
 	return o.Annotations.Has(graph.HelmRelease) || o.Annotations.Has(graph.HelmHook) || o.Annotations.Has(graph.ArgoTrackingID) ||
-		o.Labels.Has(argoInstanceLabel) || o.Labels.Has(fluxNameLabel) || o.Labels.Has(applySetMemberLabel) || known.Managed.Match(o) != nil
+		o.Labels.Has(argoInstanceLabel) || o.Labels.Has(fluxNameLabel) || o.Labels.Has(applySetMemberLabel) || j.facts.Managed.Match(o) != nil
 }
 
 // fromTemplate reports whether objects of this kind take their labels from a workload's template or selector.

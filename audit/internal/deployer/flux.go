@@ -25,11 +25,11 @@ func (j *Judge) fluxByLabels(o *graph.Object) Verdict {
 	if name == "" || namespace == "" {
 		return Verdict{}
 	}
-	kustomization := j.view.Get(graph.Kustomization, namespace, name)
+	kustomization := j.seen.Get(graph.Kustomization, namespace, name)
 	if kustomization == nil {
 		return j.fluxMissing(o, namespace, name)
 	}
-	j.view.Body(kustomization)
+	j.ask.Body(kustomization)
 	inventory := graph.DetailOf[graph.Inventory](kustomization)
 	switch {
 	case inventory == nil:
@@ -44,7 +44,7 @@ func (j *Judge) fluxByLabels(o *graph.Object) Verdict {
 	switch copied := j.copiedLabel(o, inventory); {
 	case copied == graph.Yes:
 		return Verdict{State: Wanted}
-	case !j.view.Current(graph.Kustomization, namespace, name, o) || copied == graph.Unknown:
+	case !j.ask.ListedAfter(graph.Kustomization, namespace, name, o) || copied == graph.Unknown:
 		return Verdict{State: Unknown}
 	}
 	return Verdict{
@@ -55,16 +55,16 @@ func (j *Judge) fluxByLabels(o *graph.Object) Verdict {
 }
 
 func (j *Judge) fluxMissing(o *graph.Object, namespace, name string) Verdict {
-	if !j.view.Current(graph.Kustomization, namespace, name, o) {
+	if !j.ask.ListedAfter(graph.Kustomization, namespace, name, o) {
 		return Verdict{State: Unknown}
 	}
-	if j.view.Resource(graph.Kustomization) == nil {
+	if j.seen.Resource(graph.Kustomization) == nil {
 		return fluxElsewhere()
 	}
 	evidence := "Flux and that namespace are in this cluster, and the Kustomization is not."
-	switch j.view.Exists(graph.Namespace, "", namespace, o) {
+	switch j.ask.Exists(graph.Namespace, "", namespace, o) {
 	case graph.No: // It was deleted with the Kustomization in it, or it is a namespace of a hub.
-		if !j.view.Bodies(graph.Kustomization, "") {
+		if !j.ask.Bodies(graph.Kustomization, "") {
 			return Verdict{State: Unknown}
 		}
 		if !j.inventories().fluxNamespaces[o.Namespace] {

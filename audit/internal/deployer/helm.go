@@ -64,7 +64,7 @@ func (j *Judge) helm(o *graph.Object) Verdict {
 	if r != nil {
 		storage = r.latest.Namespace
 	}
-	if secrets, configMaps := j.view.Current(graph.Secret, storage, "", o), j.view.Current(graph.ConfigMap, storage, "", o); !secrets || !configMaps {
+	if secrets, configMaps := j.ask.ListedAfter(graph.Secret, storage, "", o), j.ask.ListedAfter(graph.ConfigMap, storage, "", o); !secrets || !configMaps {
 		return Verdict{State: Unknown}
 	}
 	return helmAbandoned(o, id, r)
@@ -73,7 +73,7 @@ func (j *Judge) helm(o *graph.Object) Verdict {
 // hasHelmRelease reports whether the Flux HelmRelease that the object's labels name exists, and so will install it again.
 func (j *Judge) hasHelmRelease(o *graph.Object) bool {
 	kind := schema.GroupKind{Group: "helm.toolkit.fluxcd.io", Kind: "HelmRelease"}
-	return j.view.Get(kind, o.Labels.Get(kind.Group+"/namespace"), o.Labels.Get(kind.Group+"/name")) != nil
+	return j.seen.Get(kind, o.Labels.Get(kind.Group+"/namespace"), o.Labels.Get(kind.Group+"/name")) != nil
 }
 
 func helmAbandoned(o *graph.Object, id releaseID, r *release) Verdict {
@@ -108,7 +108,7 @@ func (j *Judge) InRelease(o *graph.Object) graph.Answer {
 	case !o.Annotations.Has(graph.HelmHook) && o.Labels.Get("app.kubernetes.io/managed-by") != "Helm":
 		return graph.No
 	}
-	if secrets, configMaps := j.view.Current(graph.Secret, "", "", o), j.view.Current(graph.ConfigMap, "", "", o); !secrets || !configMaps || all.unsure[o.Namespace] {
+	if secrets, configMaps := j.ask.ListedAfter(graph.Secret, "", "", o), j.ask.ListedAfter(graph.ConfigMap, "", "", o); !secrets || !configMaps || all.unsure[o.Namespace] {
 		return graph.Unknown
 	}
 	return graph.No
@@ -133,7 +133,7 @@ func (j *Judge) helmReleases() *releases {
 		return j.releases
 	}
 	stored := map[releaseID][]*graph.Object{}
-	for o := range j.view.Each(graph.Secret, graph.ConfigMap) {
+	for o := range j.seen.Each(graph.Secret, graph.ConfigMap) {
 		if o.IsHelmRecord() {
 			id := releaseID{o.Namespace, o.Labels.Get("name")}
 			stored[id] = append(stored[id], o)
@@ -146,10 +146,10 @@ func (j *Judge) helmReleases() *releases {
 	for _, id := range slices.SortedFunc(maps.Keys(stored), func(a, b releaseID) int {
 		return cmp.Or(cmp.Compare(a.namespace, b.namespace), cmp.Compare(a.name, b.name))
 	}) {
-		j.releases.add(j.view, id, stored[id])
+		j.releases.add(j.ask, id, stored[id])
 	}
 	if len(j.releases.unread) > 0 {
-		for _, o := range j.view.Objects() {
+		for _, o := range j.seen.Objects() {
 			if j.releases.unread[o.Annotations.Get(graph.HelmRelease)] || j.releases.unread[o.Labels.Get(genericInstanceLabel)] {
 				j.releases.unsure[o.Namespace] = true
 			}
@@ -159,7 +159,7 @@ func (j *Judge) helmReleases() *releases {
 }
 
 // add reads the records that one namespace stores under one name.
-func (all *releases) add(view *graph.View, id releaseID, records []*graph.Object) {
+func (all *releases) add(ask *graph.Asker, id releaseID, records []*graph.Object) {
 	slices.SortFunc(records, func(a, b *graph.Object) int { return cmp.Compare(revisionOf(b), revisionOf(a)) })
 	r := &release{latest: records[0]}
 	status := r.latest.Labels.Get("status")
@@ -172,7 +172,7 @@ func (all *releases) add(view *graph.View, id releaseID, records []*graph.Object
 			r.undecided = true
 			break
 		}
-		if content := all.read(view, record); content == nil {
+		if content := all.read(ask, record); content == nil {
 			r.unread = true
 		} else {
 			target = cmp.Or(content.Namespace, id.namespace)
@@ -190,7 +190,7 @@ func (all *releases) add(view *graph.View, id releaseID, records []*graph.Object
 	switch {
 	case target == "":
 		all.unplaced[id.name] = true
-	case target == id.namespace || view.Get(graph.Namespace, "", target) != nil:
+	case target == id.namespace || ask.Seen.Get(graph.Namespace, "", target) != nil:
 		id.namespace = target
 	default:
 		all.displaced[id.name] = true
@@ -212,8 +212,8 @@ func (all *releases) list(keys map[graph.Key]bool, namespace string) {
 	}
 }
 
-func (all *releases) read(view *graph.View, record *graph.Object) *graph.Release {
-	if !view.BodyAmong(record, currentRecords) {
+func (all *releases) read(ask *graph.Asker, record *graph.Object) *graph.Release {
+	if !ask.BodyAmong(record, currentRecords) {
 		all.unfetched = true
 		return nil
 	}

@@ -31,7 +31,7 @@ func (j *Judge) kapp(o *graph.Object) Verdict {
 		return Verdict{State: Wanted}
 	case fromTemplate(o) && !o.Annotations.Has(kappIdentity):
 		return Verdict{}
-	case !j.view.Current(graph.ConfigMap, "", "", o) || records.unread:
+	case !j.ask.ListedAfter(graph.ConfigMap, "", "", o) || records.unread:
 		return Verdict{State: Unknown}
 	}
 	return Verdict{
@@ -46,12 +46,12 @@ func (j *Judge) kappState() *kappRecords {
 		return j.kappRecords
 	}
 	j.kappRecords = &kappRecords{apps: map[string]bool{}}
-	for record := range j.view.Each(graph.ConfigMap) {
+	for record := range j.seen.Each(graph.ConfigMap) {
 		if !record.Labels.Has(graph.KappRecord) {
 			continue
 		}
 		var spec struct{ LabelValue string }
-		if !j.view.Body(record) || json.Unmarshal([]byte(graph.DetailOf[graph.Content](record).Values.Get(graph.KappSpecEntry)), &spec) != nil {
+		if !j.ask.Body(record) || json.Unmarshal([]byte(graph.DetailOf[graph.Content](record).Values.Get(graph.KappSpecEntry)), &spec) != nil {
 			j.kappRecords.unread = true
 		}
 		j.kappRecords.apps[spec.LabelValue] = true

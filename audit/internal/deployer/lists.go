@@ -6,7 +6,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"auditor/audit/internal/graph"
-	"auditor/audit/internal/known"
 )
 
 // Lists says whether any live deployer lists the object, or may: one that is suspended, in mid-run or in another
@@ -43,12 +42,12 @@ func (j *Judge) listedByAny(o *graph.Object) graph.Answer {
 
 // helmMayHide reports whether a release that could not be read may list the object without having marked it.
 func (j *Judge) helmMayHide(o *graph.Object) bool {
-	if !o.Is(graph.CRD) && !o.Annotations.Has(graph.HelmHook) || known.Copies.Match(o) != nil {
+	if !o.Is(graph.CRD) && !o.Annotations.Has(graph.HelmHook) || j.facts.Copies.Match(o) != nil {
 		return false
 	}
 	// Any tenant can store a damaged record, which must not silence every finding on a CRD. None is ever pruned.
 	all := j.helmReleases()
-	return all.unsure[o.Namespace] && (all.unfetched || !o.Is(graph.CRD)) || !j.view.WaiveSecrets && !j.view.Listed(graph.Secret, "")
+	return all.unsure[o.Namespace] && (all.unfetched || !o.Is(graph.CRD)) || !j.ask.WaiveSecrets && !j.ask.Listed(graph.Secret, "")
 }
 
 // inventories is what all the Applications and Kustomizations that may deploy to this cluster want.
@@ -93,10 +92,10 @@ func (j *Judge) inventories() *inventories {
 	j.listed = &inventories{wanted: map[graph.Key]*graph.Object{}, fluxNamespaces: map[string]bool{}}
 	for _, kind := range []schema.GroupKind{graph.Application, graph.Kustomization} {
 		// A dump that shows no sign of a deployer has no gap for it.
-		if (j.view.Resource(kind) != nil || slices.Contains(j.view.Undiscovered(), kind.Group)) && !j.view.Bodies(kind, "") {
+		if (j.seen.Resource(kind) != nil || slices.Contains(j.seen.Undiscovered(), kind.Group)) && !j.ask.Bodies(kind, "") {
 			j.listed.unread = true
 		}
-		for record := range j.view.Each(kind) {
+		for record := range j.seen.Each(kind) {
 			inventory := graph.DetailOf[graph.Inventory](record)
 			if inventory != nil && j.deploysHere(inventory) != graph.No {
 				j.listed.add(record, inventory)
@@ -116,8 +115,8 @@ func (j *Judge) deploysHere(inventory *graph.Inventory) graph.Answer {
 	}
 	if j.clusters == nil {
 		j.clusters = map[graph.Token]graph.Answer{}
-		for secret := range j.view.Each(graph.Secret) {
-			if !secret.IsArgoCluster() || !j.view.BodyAmong(secret, graph.ArgoSecretType+"=cluster") {
+		for secret := range j.seen.Each(graph.Secret) {
+			if !secret.IsArgoCluster() || !j.ask.BodyAmong(secret, graph.ArgoSecretType+"=cluster") {
 				continue
 			}
 			switch cluster := graph.DetailOf[graph.Content](secret).ArgoCluster; {

@@ -18,10 +18,10 @@ func (j *Judge) olm(o *graph.Object) Verdict {
 	}
 	kind, namespace := schema.GroupKind{Group: olmGroup, Kind: o.Labels.Get("olm.owner.kind")}, o.Labels.Get("olm.owner.namespace")
 	// It leaves CRDs on purpose, and copies its own records into every namespace.
-	if namespace == "" || j.view.Resource(kind) == nil || o.Is(graph.CRD) || o.Resource.Group == olmGroup {
+	if namespace == "" || j.seen.Resource(kind) == nil || o.Is(graph.CRD) || o.Resource.Group == olmGroup {
 		return Verdict{State: Wanted}
 	}
-	switch j.view.Exists(kind, namespace, name, o) {
+	switch j.ask.Exists(kind, namespace, name, o) {
 	case graph.Yes:
 		return Verdict{State: Wanted}
 	case graph.Unknown:

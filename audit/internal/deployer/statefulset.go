@@ -14,7 +14,7 @@ func (j *Judge) statefulSet(o *graph.Object) Verdict {
 	if !o.Is(graph.Claim) {
 		return Verdict{}
 	}
-	if set := j.view.ClaimingSet(o); set != nil { // Whatever its replicas: a set that was shrunk or paused will want it back.
+	if set := j.seen.ClaimingSet(o); set != nil { // Whatever its replicas: a set that was shrunk or paused will want it back.
 		return Verdict{State: Wanted, Record: set}
 	}
 	// Operators remove and recreate their StatefulSets, or do without.
@@ -24,7 +24,7 @@ func (j *Judge) statefulSet(o *graph.Object) Verdict {
 	if !claimName.MatchString(o.Name) {
 		return Verdict{}
 	}
-	if current := j.view.Current(graph.StatefulSet, o.Namespace, "", o); !j.view.Bodies(graph.StatefulSet, o.Namespace) || !current {
+	if current := j.ask.ListedAfter(graph.StatefulSet, o.Namespace, "", o); !j.ask.Bodies(graph.StatefulSet, o.Namespace) || !current {
 		return Verdict{State: Unknown}
 	}
 	if len(o.Labels) == 0 { // The controller gives every claim its set's selector labels.

@@ -4,6 +4,7 @@ import (
 	"container/heap"
 	"slices"
 
+	"auditor/audit/internal/catalog/facts"
 	"auditor/audit/internal/graph"
 )
 
@@ -36,6 +37,7 @@ type ref struct {
 // collector plays the garbage collector's rules, and those of the controllers that finish a deletion, in one order.
 type collector struct {
 	snapshot *graph.Snapshot
+	facts    *facts.Facts
 	nodes    map[*graph.Object]*node
 	queue    queue
 	// priority orders the queue, given how many items were queued before.

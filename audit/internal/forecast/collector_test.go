@@ -18,6 +18,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/dynamic"
 
+	"auditor/audit/internal/catalog"
 	"auditor/audit/internal/graph"
 	"auditor/audit/internal/source/kube"
 	"auditor/internal/testenv/controlplane"
@@ -143,7 +144,7 @@ func (b *batch) forecast() {
 		b.t.Fatal(err)
 	}
 	defer client.Close()
-	reader, err := client.NewReader(ctx, nil, func(int, int, int) {})
+	reader, err := client.NewReader(ctx, catalog.Builtin().Fields(), nil, func(int, int, int) {})
 	if err != nil {
 		b.t.Fatal(err)
 	}
@@ -151,7 +152,7 @@ func (b *batch) forecast() {
 	reader.Walk(ctx, never, never)
 	for _, f := range b.families {
 		target := reader.Snapshot.Get(schema.GroupKind{Kind: f.target.kind}, b.namespace, f.target.name)
-		f.forecast = outcomes(Of(reader.Snapshot, target, f.cascade))
+		f.forecast = outcomes(Of(reader.Snapshot, catalog.Builtin().Facts, target, f.cascade))
 	}
 }
 

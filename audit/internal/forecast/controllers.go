@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"auditor/audit/internal/graph"
-	"auditor/audit/internal/known"
 )
 
 // kubeletPatience is how long past its grace period a Pod is still expected to go by itself.
@@ -92,7 +91,7 @@ func (c *collector) finalizerHolder(n *node, finalizer string) string {
 			return claim.String() + " is still bound to it"
 		}
 	default:
-		return fmt.Sprintf("it stays Terminating until its finalizer %s is removed by %s", finalizer, known.FinalizerNamed(finalizer).RemovedBy)
+		return fmt.Sprintf("it stays Terminating until its finalizer %s is removed by %s", finalizer, c.facts.Finalizer(finalizer).RemovedBy)
 	}
 	return ""
 }

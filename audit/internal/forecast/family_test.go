@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"auditor/audit/internal/catalog"
 	"auditor/audit/internal/graph"
 	"auditor/report"
 )

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"auditor/audit/internal/catalog/facts"
 	"auditor/audit/internal/graph"
 	"auditor/report"
 )
@@ -50,25 +51,25 @@ func (c *collector) fate(o *graph.Object) fate {
 	return survives
 }
 
-func play(s *graph.Snapshot, target *graph.Object, cascade Cascade, priority func(*node, int) uint64) *collector {
-	c := &collector{snapshot: s, nodes: map[*graph.Object]*node{}, priority: priority}
+func play(s *graph.Snapshot, known *facts.Facts, target *graph.Object, cascade Cascade, priority func(*node, int) uint64) *collector {
+	c := &collector{snapshot: s, facts: known, nodes: map[*graph.Object]*node{}, priority: priority}
 	c.delete(c.node(target), cascade, "it is the object to delete")
 	c.run()
 	return c
 }
 
 // Of forecasts the deletion of an object.
-func Of(s *graph.Snapshot, target *graph.Object, cascade Cascade) report.Forecast {
+func Of(s *graph.Snapshot, known *facts.Facts, target *graph.Object, cascade Cascade) report.Forecast {
 	if target.Is(graph.Namespace) && slices.Contains(immortal, target.Name) {
 		refusal := report.Effect{Object: target.Ref(), Reason: "the API server refuses to delete this namespace"}
 		return report.Forecast{Cascade: string(cascade), Survives: []report.Effect{refusal}}
 	}
-	likeliest := play(s, target, cascade, func(_ *node, sequence int) uint64 { return uint64(sequence) })
+	likeliest := play(s, known, target, cascade, func(_ *node, sequence int) uint64 { return uint64(sequence) })
 	involved := likeliest.involved(target)
 	races := map[*graph.Object][]string{}
 	if likeliest.ordered {
 		for seed := range uint64(min(max(work/len(involved), minOrders), maxOrders)) {
-			other := play(s, target, cascade, randomOrder(seed))
+			other := play(s, known, target, cascade, randomOrder(seed))
 			for _, o := range involved {
 				if otherwise := other.fate(o); otherwise != likeliest.fate(o) && !slices.Contains(races[o], string(otherwise)) {
 					races[o] = append(races[o], string(otherwise))

@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"auditor/audit/internal/catalog"
 	"auditor/audit/internal/graph"
 	"auditor/audit/internal/source/dump"
 	"auditor/audit/internal/source/offline"
@@ -117,13 +118,13 @@ func TestForecasts(t *testing.T) {
 					}
 					return visit(document)
 				})
-			}, offline.Options{Complete: true})
+			}, offline.Options{Fields: catalog.Builtin().Fields(), Complete: true})
 			if err != nil {
 				t.Fatal(err)
 			}
 			_, rest, _ := strings.Cut(test.objects[0], "name: ")
 			target, _, _ := strings.Cut(rest, ",")
-			if diff := cmp.Diff(test.want, summary(Of(s, s.Get(schema.GroupKind{Kind: first.Kind}, "shop", target), test.cascade))); diff != "" {
+			if diff := cmp.Diff(test.want, summary(Of(s, catalog.Builtin().Facts, s.Get(schema.GroupKind{Kind: first.Kind}, "shop", target), test.cascade))); diff != "" {
 				t.Error(diff)
 			}
 		})
@@ -143,7 +144,7 @@ var shapes = []struct {
 
 // build returns a namespace of ConfigMaps, and the first of them; or, if they have no owners, the namespace.
 func build(size int, ownerOf func(int) int) (*graph.Snapshot, *graph.Object) {
-	s := graph.NewSnapshot()
+	s := graph.NewBuilder()
 	namespaces := s.Add(&graph.Resource{GroupKind: graph.Namespace, Plural: "namespaces", Versions: []string{"v1"}, Builtin: true})
 	configMaps := s.Add(&graph.Resource{GroupKind: graph.ConfigMap, Plural: "configmaps", Versions: []string{"v1"}, Builtin: true, Namespaced: true})
 	objects := make([]*graph.Object, size)
@@ -161,14 +162,14 @@ func build(size int, ownerOf func(int) int) (*graph.Snapshot, *graph.Object) {
 		target = objects[0]
 	}
 	s.Put(configMaps, graph.Scope{}, objects)
-	return s, target
+	return s.Snapshot, target
 }
 
 func TestLargeShapesAreDeletedWhole(t *testing.T) {
 	for _, shape := range shapes {
 		shape.size /= 10 // The benchmark has the full sizes.
 		s, target := build(shape.size, shape.ownerOf)
-		if f := Of(s, target, Foreground); len(f.Deleted) < shape.size || len(f.Survives)+len(f.Blocked) > 0 {
+		if f := Of(s, catalog.Builtin().Facts, target, Foreground); len(f.Deleted) < shape.size || len(f.Survives)+len(f.Blocked) > 0 {
 			t.Errorf("%s: %d deleted, %d survive and %d are blocked, of %d", shape.name, len(f.Deleted), len(f.Survives), len(f.Blocked), shape.size)
 		}
 	}
@@ -182,7 +183,7 @@ func BenchmarkForecast(b *testing.B) {
 				b.Run(fmt.Sprintf("%s/%s/%d", shape.name, cascade, size), func(b *testing.B) {
 					s, target := build(size, shape.ownerOf)
 					for b.Loop() {
-						Of(s, target, cascade)
+						Of(s, catalog.Builtin().Facts, target, cascade)
 					}
 				})
 			}

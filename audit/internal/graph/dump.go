@@ -28,11 +28,6 @@ func (s *Snapshot) ReadAt(o *Object) time.Time {
 	return s.Now
 }
 
-// Cover exempts one namespace from a kind's quiet failure for all of them.
-func (s *Snapshot) Cover(r *Resource, namespace string) {
-	r.reads[Scope{Namespace: namespace}] = s.round
-}
-
 // redaction is what troubleshoot.sh puts in place of the text that it hides.
 const redaction = "***HIDDEN***"
 

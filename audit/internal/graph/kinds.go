@@ -80,8 +80,20 @@ var Referrers = slices.Concat(Workloads, []schema.GroupKind{
 	Role, RoleBinding, ClusterRole, ClusterRoleBinding, MutatingWebhooks, ValidatingWebhooks, APIService, CRD,
 })
 
-// mute are the kinds whose bodies never keep another object in use.
-var mute = []schema.GroupKind{
+// ReferrersOf returns the [Referrers] that can name an object of the kind.
+func ReferrersOf(kind schema.GroupKind) []schema.GroupKind {
+	byName := []schema.GroupKind{Role, ClusterRole} // Their resourceNames can be of any kind.
+	switch kind {
+	case ConfigMap, Claim:
+		return slices.Concat(PodMakers, byName, []schema.GroupKind{PodTemplate, Autoscaler})
+	case Lease:
+		return byName
+	}
+	return Referrers
+}
+
+// nameNothing are the kinds whose bodies never keep another object in use.
+var nameNothing = []schema.GroupKind{
 	Secret, Endpoints, EndpointSlice, Lease, Namespace, Node, DisruptionBudget, NetworkPolicy, PriorityClass,
 	{Group: "certificates.k8s.io", Kind: "CertificateSigningRequest"},
 	{Group: "coordination.k8s.io", Kind: "LeaseCandidate"},

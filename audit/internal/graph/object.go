@@ -154,3 +154,8 @@ func (p Pairs) Map() map[string]string {
 
 // Restored reports whether Velero made the object, which drops its owner references.
 func (o *Object) Restored() bool { return o.Labels.Has("velero.io/restore-name") }
+
+// KindOf returns the kind of an object in a report.
+func KindOf(o report.Object) schema.GroupKind {
+	return OwnerRef{APIVersion: o.APIVersion, Kind: o.Kind}.GroupKind()
+}

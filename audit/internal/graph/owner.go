@@ -76,7 +76,7 @@ func splitAPIVersion(apiVersion string) (group, version string) {
 	return "", apiVersion
 }
 
-// Resolve follows a reference through what has been read. [View.Owner] also confirms an absence.
+// Resolve follows a reference through what has been read. [Asker.Owner] also confirms an absence.
 func (s *Snapshot) Resolve(dependent *Object, ref OwnerRef) Owner {
 	owner := Owner{OwnerRef: ref}
 	owner.Resource, owner.Mappable = s.mapping(ref)
@@ -146,42 +146,42 @@ func (o Owner) Misspelled() bool {
 }
 
 // Owner resolves a reference. An owner that is not found stays [Unseen] until a second look confirms that.
-func (v *View) Owner(dependent *Object, ref OwnerRef) Owner {
-	owner := v.Resolve(dependent, ref)
-	if !v.confirmed(dependent, owner) {
+func (a *Asker) Owner(dependent *Object, ref OwnerRef) Owner {
+	owner := a.Seen.Resolve(dependent, ref)
+	if !a.confirmed(dependent, owner) {
 		owner.State, owner.Object = Unseen, nil
 	}
 	return owner
 }
 
 // Owners resolves each of the object's references.
-func (v *View) Owners(dependent *Object) []Owner {
+func (a *Asker) Owners(dependent *Object) []Owner {
 	owners := make([]Owner, len(dependent.Owners))
 	for i, ref := range dependent.Owners {
-		owners[i] = v.Owner(dependent, ref)
+		owners[i] = a.Owner(dependent, ref)
 	}
 	return owners
 }
 
-func (v *View) confirmed(dependent *Object, owner Owner) bool {
+func (a *Asker) confirmed(dependent *Object, owner Owner) bool {
 	switch {
 	case owner.State == Live || owner.State == UnservedVersion || owner.State == NamespacedOwner:
 		return true
-	case owner.Resource != nil && !v.Live && (Redacted(owner.Name) || Redacted(owner.UID)):
-		return v.Current(owner.Resource.GroupKind, dependent.Namespace, redaction, dependent)
-	case owner.Resource != nil && (owner.Resource.Virtual || !v.Live):
+	case owner.Resource != nil && !a.Seen.Live && (Redacted(owner.Name) || Redacted(owner.UID)):
+		return a.ListedAfter(owner.Resource.GroupKind, dependent.Namespace, redaction, dependent)
+	case owner.Resource != nil && (owner.Resource.Virtual || !a.Seen.Live):
 		// A virtual kind is not yet listed, and a dump may have only a namesake.
-		return v.Current(owner.Resource.GroupKind, dependent.Namespace, "", dependent)
+		return a.ListedAfter(owner.Resource.GroupKind, dependent.Namespace, "", dependent)
 	case owner.Resource != nil:
-		return v.Current(owner.Resource.GroupKind, dependent.Namespace, owner.Name, dependent)
+		return a.ListedAfter(owner.Resource.GroupKind, dependent.Namespace, owner.Name, dependent)
 	}
 	// A server that is starting can leave a CRD out of discovery, so the definitions must be readable too.
-	if definitions := v.resources[CRD]; definitions != nil {
+	if definitions := a.Seen.resources[CRD]; definitions != nil {
 		if failure, failed := definitions.failure(""); failed && !failure.Quiet {
 			return false
 		}
 	}
-	return v.Current(owner.GroupKind(), "", "", dependent)
+	return a.ListedAfter(owner.GroupKind(), "", "", dependent)
 }
 
 // Collecting reports whether an owner, or one of its dependents, went while the cluster was being read.

@@ -90,34 +90,6 @@ func (x *PodIndex) candidates(selector Selector) [][]labelled {
 	return best
 }
 
-// pods indexes every Pod and Pod template of a namespace. Checks go namespace by namespace, so one index is kept.
-func (s *Snapshot) pods(namespace string) *PodIndex {
-	if s.derived.pods == nil || s.derived.podsNamespace != namespace {
-		var objects []*Object
-		for _, kind := range PodMakers {
-			objects = append(objects, s.resources[kind].In(namespace)...)
-		}
-		// Siblings are neighbours, and one of them is enough to tell that a selector matches something.
-		objects = slices.CompactFunc(objects, func(a, b *Object) bool { return a.Is(Pod) && b.Is(Pod) && slices.Equal(a.Labels, b.Labels) })
-		s.derived.pods, s.derived.podsNamespace = NewPodIndex(objects), namespace
-	}
-	return s.derived.pods
-}
-
-// Selects says whether a selector matches any Pod or Pod template in the referrer's namespace.
-func (v *View) Selects(selector Selector, referrer *Object) Answer {
-	for range v.pods(referrer.Namespace).Matching(selector) {
-		return Yes
-	}
-	answer := No
-	for _, kind := range PodMakers {
-		if current := v.Current(kind, referrer.Namespace, "", referrer); !current || kind != Pod && !v.Bodies(kind, referrer.Namespace) {
-			answer = Unknown
-		}
-	}
-	return answer
-}
-
 // Runs reports whether the object is a Pod or a workload, paused or not, that has not finished. Only their bodies tell
 // that of a Pod or a Job.
 func (o *Object) Runs() bool {

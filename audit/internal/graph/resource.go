@@ -66,8 +66,8 @@ func (r *Resource) Spelling() kinds.Kind {
 	return kinds.Kind{Group: r.Group, Kind: r.Kind, Plural: r.Plural, ShortNames: r.ShortNames, Versions: r.Versions, Namespaced: r.Namespaced}
 }
 
-// Speaks reports whether a body of this kind can keep another object in use.
-func (r *Resource) Speaks() bool { return !slices.Contains(mute, r.GroupKind) }
+// CanName reports whether a body of this kind can name another object, and so keep it in use.
+func (r *Resource) CanName() bool { return !slices.Contains(nameNothing, r.GroupKind) }
 
 // Get returns the named object, or nil. A nil resource has no objects.
 func (r *Resource) Get(namespace, name string) *Object {

@@ -9,8 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
-func configMaps() (*Snapshot, *Resource) {
-	s := NewSnapshot()
+func configMaps() (*Builder, *Resource) {
+	s := NewBuilder()
 	s.Live = true
 	return s, s.Add(&Resource{GroupKind: ConfigMap, Plural: "configmaps", Versions: []string{"v1"}, Namespaced: true, Builtin: true})
 }
@@ -27,7 +27,7 @@ func TestAnOwnerIsGoneOnlyAfterALaterLook(t *testing.T) {
 	s, r := configMaps()
 	ask := func(owner string, want OwnerState) {
 		t.Helper()
-		view, child := s.View(), r.Get("shop", "child")
+		view, child := NewRound(s.Snapshot), r.Get("shop", "child")
 		got := view.Owner(child, child.Owners[0]).State
 		wants, _ := view.Wants()
 		if asked := slices.Contains(wants, Want{Resource: r, Scope: Scope{Namespace: "shop", Name: owner}}); got != want || asked != (want == Unseen) {
@@ -64,7 +64,7 @@ func TestAReferenceThatMayHaveChangedNeedsALaterLook(t *testing.T) {
 	s.NextRound()
 	s.Put(r, Scope{}, user("2"))
 	s.Put(r, Scope{Namespace: "shop", Name: "user"}, user("2", Use{Kind: ConfigMap, Name: "new"}))
-	if got := s.View().Exists(ConfigMap, "shop", "new", r.Get("shop", "user")); got != Unknown {
+	if got := NewRound(s.Snapshot).Exists(ConfigMap, "shop", "new", r.Get("shop", "user")); got != Unknown {
 		t.Errorf("a list from before the change gave the answer %d", got)
 	}
 }
@@ -75,7 +75,7 @@ func TestAnOwnerOfAReadOnlyKindIsLookedUp(t *testing.T) {
 	child := configMap(r, "child")
 	child.Owners = []OwnerRef{{APIVersion: "example.com/v1", Kind: "Tag", Name: "gone", UID: "gone"}}
 	s.Put(r, Scope{}, []*Object{child})
-	view := s.View()
+	view := NewRound(s.Snapshot)
 	view.Owners(child)
 	wants, _ := view.Wants()
 	if view.GiveUp(); len(view.Gaps()) != 1 || view.Gaps()[0].Resource != tags.Name() {
@@ -85,7 +85,7 @@ func TestAnOwnerOfAReadOnlyKindIsLookedUp(t *testing.T) {
 	for _, want := range wants {
 		s.Put(want.Resource, want.Scope, nil)
 	}
-	if state := s.View().Owners(child)[0].State; state != Gone {
+	if state := NewRound(s.Snapshot).Owners(child)[0].State; state != Gone {
 		t.Errorf("after reading %v, the state is %d", wants, state)
 	}
 }
@@ -96,9 +96,9 @@ func TestAFailedSecondLookIsAGapAndNoVerdict(t *testing.T) {
 	s.Put(r, Scope{}, []*Object{child})
 	s.NextRound()
 	s.Fail(r, "shop", Failure{Cause: "timed out"})
-	view := s.View()
+	view := NewRound(s.Snapshot)
 	state := view.Owner(child, child.Owners[0]).State
-	if wants, _ := view.Wants(); state != Unseen || len(wants) != 0 || len(view.Gaps()) != 1 || s.Sees(ConfigMap, "shop") || !s.Sees(ConfigMap, "other") {
+	if wants, _ := view.Wants(); state != Unseen || len(wants) != 0 || len(view.Gaps()) != 1 || s.Covers(ConfigMap, "shop") || !s.Covers(ConfigMap, "other") {
 		t.Errorf("state %d, wants %v, gaps %v", state, wants, view.Gaps())
 	}
 }

@@ -30,8 +30,8 @@ type useIndex struct {
 	wild map[*Resource][]*Object
 }
 
-// mentionKey is a name, and the namespace in which it would be meant. anywhere stands for a cluster-scoped speaker,
-// and "" for a cluster-scoped meaning.
+// mentionKey is a name, and the namespace in which it would be meant. The namespace is [anywhere] if a cluster-scoped
+// object has the name in its text, and "" if the name is that of a cluster-scoped object.
 type mentionKey struct {
 	namespace string
 	name      Token
@@ -84,9 +84,9 @@ func (s *Snapshot) Users(o *Object) []User {
 	for _, user := range users {
 		seen[user.Object] = true
 	}
-	for _, speaker := range Sorted(s.mentioners(o)) {
-		if !seen[speaker] {
-			users = append(users, User{Object: speaker, Via: viaMention})
+	for _, mentioner := range Sorted(s.mentioners(o)) {
+		if !seen[mentioner] {
+			users = append(users, User{Object: mentioner, Via: viaMention})
 		}
 	}
 	return users
@@ -182,62 +182,62 @@ func (s *Snapshot) indexMentions() map[mentionKey][]*Object {
 
 // SeesUsers reports whether everything that could use the object has been read, and its likeliest users twice.
 // The API groups for which empty holds need not be read.
-func (v *View) SeesUsers(o *Object, empty func(group string) bool) bool {
-	sure := v.seesAllBut(empty, true)
+func (a *Asker) SeesUsers(o *Object, empty func(group string) bool) bool {
+	sure := a.seesAllBut(empty, true)
 	if o.Is(ServiceAccount) { // Token Secrets name it.
-		sure = v.Listed(Secret, o.Namespace) && sure
+		sure = a.Listed(Secret, o.Namespace) && sure
 	}
-	if o.Namespace == "" || v.seesAll[true] == No || v.hidesGroup(empty) {
+	if o.Namespace == "" || a.seesAll[true] == No || a.hidesGroup(empty) {
 		return sure
 	}
 	for _, kind := range PodMakers {
-		sure = v.Current(kind, o.Namespace, "", o) && sure
+		sure = a.ListedAfter(kind, o.Namespace, "", o) && sure
 	}
 	return sure
 }
 
 // SeesAll reports whether every kind has been listed everywhere, and if asked, read in full wherever it could name
 // another object.
-func (v *View) SeesAll(bodies bool) bool {
-	return v.seesAllBut(func(string) bool { return false }, bodies)
+func (a *Asker) SeesAll(bodies bool) bool {
+	return a.seesAllBut(func(string) bool { return false }, bodies)
 }
 
-func (v *View) hidesGroup(empty func(group string) bool) bool {
-	return slices.ContainsFunc(v.Undiscovered(), func(group string) bool { return !metricsGroup(group) && !empty(group) })
+func (a *Asker) hidesGroup(empty func(group string) bool) bool {
+	return slices.ContainsFunc(a.Seen.Undiscovered(), func(group string) bool { return !metricsGroup(group) && !empty(group) })
 }
 
-func (v *View) seesAllBut(empty func(group string) bool, bodies bool) bool {
-	if !v.Partial && v.hidesGroup(empty) {
+func (a *Asker) seesAllBut(empty func(group string) bool, bodies bool) bool {
+	if !a.Seen.Partial && a.hidesGroup(empty) {
 		return false
 	}
-	answer, asked := v.seesAll[bodies]
+	answer, asked := a.seesAll[bodies]
 	if !asked {
-		answer = v.surveyAll(bodies)
-		v.seesAll[bodies] = answer
+		answer = a.surveyAll(bodies)
+		a.seesAll[bodies] = answer
 	}
 	return answer == Yes
 }
 
 // surveyAll answers No if no further reading would help.
-func (v *View) surveyAll(bodies bool) Answer {
-	if v.Partial {
-		v.blind[report.Gap{Resource: "*", Cause: "whether anything uses an object is unknown, as the dump may have left its users out"}] = true
+func (a *Asker) surveyAll(bodies bool) Answer {
+	if a.Seen.Partial {
+		a.blind[report.Gap{Resource: "*", Cause: "whether anything uses an object is unknown, as the dump may have left its users out"}] = true
 		return No
 	}
-	tracked := slices.DeleteFunc(slices.Clone(v.Resources()), func(r *Resource) bool {
-		return r.Virtual || v.WaiveSecrets && r.GroupKind == Secret
+	tracked := slices.DeleteFunc(slices.Clone(a.Seen.Resources()), func(r *Resource) bool {
+		return r.Virtual || a.WaiveSecrets && r.GroupKind == Secret
 	})
 	for _, r := range tracked {
 		if failure, failed := r.failure(""); failed {
 			if failure.Quiet {
-				v.blind[report.Gap{Resource: "*", Cause: "whether anything uses an object is unknown, as the whole cluster cannot be listed"}] = true
+				a.blind[report.Gap{Resource: "*", Cause: "whether anything uses an object is unknown, as the whole cluster cannot be listed"}] = true
 			}
 			return No
 		}
 	}
 	answer := Yes
 	for _, r := range tracked {
-		if bodies && r.Speaks() && !v.Bodies(r.GroupKind, "") || !v.Listed(r.GroupKind, "") {
+		if bodies && r.CanName() && !a.Bodies(r.GroupKind, "") || !a.Listed(r.GroupKind, "") {
 			answer = Unknown
 		}
 	}

@@ -3,19 +3,19 @@ package lock
 import (
 	"strings"
 
+	"auditor/audit/internal/catalog/facts"
 	"auditor/audit/internal/graph"
-	"auditor/audit/internal/known"
 )
 
 // NodeLeases is the namespace of the kubelets' heartbeats.
 const NodeLeases = "kube-node-lease"
 
 // Empty says whether the object holds nothing but its election record, so that deleting it would lose nothing.
-func Empty(v *graph.View, o *graph.Object) graph.Answer {
+func Empty(ask *graph.Asker, known *facts.Facts, o *graph.Object) graph.Answer {
 	switch {
-	case known.LookAlikes.Match(o) != nil:
+	case !o.Is(graph.Lease, graph.ConfigMap, graph.Endpoints), known.LookAlikes.Match(o) != nil:
 		return graph.No
-	case !v.Body(o):
+	case !ask.Body(o):
 		return graph.Unknown
 	case o.Is(graph.Lease):
 		return graph.Yes
@@ -24,7 +24,7 @@ func Empty(v *graph.View, o *graph.Object) graph.Answer {
 	case o.Is(graph.ConfigMap):
 		return graph.Yes
 	}
-	switch v.Exists(graph.Service, o.Namespace, o.Name, o) {
+	switch ask.Exists(graph.Service, o.Namespace, o.Name, o) {
 	case graph.Yes:
 		return graph.No
 	case graph.No:

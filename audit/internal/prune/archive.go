@@ -182,7 +182,7 @@ func (a *Archive) Expire(ctx context.Context, s *graph.Snapshot, retention time.
 			continue
 		}
 		kind := schema.ParseGroupKind(o.Kind)
-		if s.Now.Sub(o.At) > objectionGrace && s.Sees(kind, o.Namespace) && s.Get(kind, o.Namespace, o.Name) == nil {
+		if s.Now.Sub(o.At) > objectionGrace && s.Covers(kind, o.Namespace) && s.Get(kind, o.Namespace, o.Name) == nil {
 			expired = append(expired, key)
 		}
 	}

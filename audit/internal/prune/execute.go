@@ -25,10 +25,15 @@ type Executor struct {
 	Client  *kube.Client
 	Archive *Archive
 	Run     string
-	// Audit reads the whole cluster again, and plans anew.
-	Audit func(context.Context) (*Plan, error)
-	// Glance lists again what could have begun to use the objects since Audit, and plans anew.
-	Glance func(context.Context, []*graph.Object) (*Plan, error)
+	Planner Planner
+}
+
+// Planner plans again, so that only what is still dead is deleted.
+type Planner interface {
+	// PlanAfresh reads the whole cluster again.
+	PlanAfresh(context.Context) (*Plan, error)
+	// PlanAround lists again only what could have begun to use the objects since PlanAfresh.
+	PlanAround(context.Context, []*graph.Object) (*Plan, error)
 }
 
 // Execute gives every planned step its outcome. Only what each later plan still holds, unchanged, is deleted.
@@ -36,7 +41,7 @@ func (e *Executor) Execute(ctx context.Context, plan *Plan) error {
 	if len(plan.Planned()) == 0 {
 		return nil
 	}
-	fresh, err := e.Audit(ctx)
+	fresh, err := e.Planner.PlanAfresh(ctx)
 	if err != nil {
 		return plan.abandon(fmt.Errorf("audit afresh: %w", err))
 	}
@@ -53,7 +58,7 @@ func (e *Executor) Execute(ctx context.Context, plan *Plan) error {
 		}
 		subjects = append(subjects, step.Subject)
 	}
-	if fresh, err = e.Glance(ctx, subjects); err != nil {
+	if fresh, err = e.Planner.PlanAround(ctx, subjects); err != nil {
 		return plan.abandon(fmt.Errorf("look again for users: %w", err))
 	}
 	plan.keepAgreed(fresh)

@@ -4,32 +4,48 @@ import (
 	"fmt"
 	"slices"
 
+	"auditor/audit/internal/catalog/facts"
 	"auditor/audit/internal/check"
 	"auditor/audit/internal/deployer"
 	"auditor/audit/internal/graph"
-	"auditor/audit/internal/known"
 	"auditor/audit/internal/lock"
 	"auditor/audit/internal/reach"
 )
 
-// guardian holds what the guards look at. Each guard returns its reason to spare an object, or "".
+// guardian holds what the guards look at.
 type guardian struct {
-	*graph.View
+	seen      *graph.Snapshot
+	ask       *graph.Asker
 	rules     *Rules
 	deployers *deployer.Judge
 	life      func() *reach.Trace
 }
 
-// veto returns the first guard's reason. No rule overrides a guard.
-func (g *guardian) veto(c *candidate) string {
-	for _, guard := range []func(*candidate) string{
-		g.rules.allowed, g.restored, g.unread, g.irreplaceable, g.markedToKeep, g.owned, g.dependedOn, g.deployed, g.atWork, g.lockInUse,
-	} {
-		if reason := guard(c); reason != "" {
-			return reason
+// guards lists the reasons to spare an object, which no rule overrides. Each function returns its reason, or "".
+var guards = []struct {
+	name   string
+	spares func(*guardian, *candidate) string
+}{
+	{"allowed", func(g *guardian, c *candidate) string { return g.rules.allowed(c) }},
+	{"restored", (*guardian).restored},
+	{"unread", (*guardian).unread},
+	{"irreplaceable", (*guardian).irreplaceable},
+	{"marked-to-keep", (*guardian).markedToKeep},
+	{"owned", (*guardian).owned},
+	{"has-dependents", (*guardian).dependedOn},
+	{"deployed", (*guardian).deployed},
+	{"at-work", (*guardian).atWork},
+	{"lock-in-use", (*guardian).lockInUse},
+}
+
+// veto returns the first guard that spares the candidate, and its reason.
+func (g *guardian) veto(c *candidate) (name, reason string) {
+	for _, guard := range guards {
+		if reason := guard.spares(g, c); reason != "" {
+			return guard.name, reason
 		}
 	}
-	return ""
+	return "", ""
 }
 
 // allowed counts expired rules too: an expiry asks for a second look, not for a deletion.
@@ -57,7 +73,7 @@ func (g *guardian) restored(c *candidate) string {
 // unread makes sure of the body that the later guards look into, whichever checks ran. A ConfigMap's can be large,
 // and matters only if it is a lock, so lockInUse asks for that.
 func (g *guardian) unread(c *candidate) string {
-	if !c.Is(graph.ConfigMap) && !g.Body(c.Object) {
+	if !c.Is(graph.ConfigMap) && !g.ask.Body(c.Object) {
 		return "it could not be read in full"
 	}
 	return ""
@@ -81,7 +97,8 @@ func (g *guardian) irreplaceable(c *candidate) string {
 }
 
 func (g *guardian) markedToKeep(c *candidate) string {
-	for _, list := range []known.List{known.KeepMarks, known.Platform, known.ReadByName, known.LookAlikes} {
+	known := g.rules.Facts
+	for _, list := range []facts.List{known.KeepMarks, known.Platform, known.ReadByName, known.LookAlikes} {
 		if entry := list.Match(c.Object); entry != nil {
 			return "it is exempt: " + entry.Reason
 		}
@@ -90,7 +107,7 @@ func (g *guardian) markedToKeep(c *candidate) string {
 }
 
 func (g *guardian) owned(c *candidate) string {
-	for _, owner := range g.Owners(c.Object) {
+	for _, owner := range g.ask.Owners(c.Object) {
 		if !owner.State.Dangling() {
 			return fmt.Sprintf("its owner %s %s is not known to be gone", owner.Kind, owner.Name)
 		}
@@ -99,10 +116,10 @@ func (g *guardian) owned(c *candidate) string {
 }
 
 func (g *guardian) dependedOn(c *candidate) string {
-	if dependents := g.Dependents(c.Object); len(dependents) > 0 {
+	if dependents := g.seen.Dependents(c.Object); len(dependents) > 0 {
 		return fmt.Sprintf("it owns %s", dependents[0])
 	}
-	if c.Is(graph.Service) && g.Exists(graph.Endpoints, c.Namespace, c.Name, c.Object) != graph.No {
+	if c.Is(graph.Service) && g.ask.Exists(graph.Endpoints, c.Namespace, c.Name, c.Object) != graph.No {
 		return "its Endpoints would be deleted with it"
 	}
 	return ""
@@ -131,7 +148,7 @@ func (g *guardian) deployed(c *candidate) string {
 		return "its deployer could not be asked"
 	case state == deployer.Wanted || g.deployers.Lists(c.Object) != graph.No || g.deployers.InRelease(c.Object) != graph.No:
 		return "a deployer still wants it, or may"
-	case c.rule == nil && (deployer.Marked(c.Object) || state != deployer.Unmarked):
+	case c.rule == nil && (g.deployers.Marked(c.Object) || state != deployer.Unmarked):
 		return "it has a deployer's mark, so only a rule in the config can prune it"
 	}
 	return ""
@@ -142,7 +159,7 @@ func (g *guardian) lockInUse(c *candidate) string {
 	if !c.Is(graph.Lease, graph.Endpoints) && !c.Annotations.Has(graph.LeaderAnnotation) && c.finding.Check != check.StaleLeaderLock {
 		return ""
 	}
-	if lock.Empty(g.View, c.Object) != graph.Yes {
+	if lock.Empty(g.ask, g.rules.Facts, c.Object) != graph.Yes {
 		return "it holds more than a lock, or has a Service of its name"
 	}
 	for _, annotation := range c.Annotations {
@@ -156,10 +173,10 @@ func (g *guardian) lockInUse(c *candidate) string {
 		return ""
 	case !record.Timed():
 		return "its record has no times, so it may be a held mutex"
-	case !record.StaleAt(g.Now, g.rules.LockStaleAfter):
+	case !record.StaleAt(g.seen.Now, g.rules.LockStaleAfter):
 		return "it is a lock that has not been stale for long enough"
 	}
-	if holders := slices.Concat(lock.Holders(g.Snapshot, record), lock.HostHolders(g.Snapshot, c.Object, record)); len(holders) > 0 {
+	if holders := slices.Concat(lock.Holders(g.seen, record), lock.HostHolders(g.seen, c.Object, record)); len(holders) > 0 {
 		return fmt.Sprintf("its holder may be %s", holders[0])
 	}
 	return ""

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"auditor/audit/internal/catalog/facts"
 	"auditor/audit/internal/check"
-	"auditor/audit/internal/deployer"
 	"auditor/audit/internal/graph"
 	"auditor/audit/internal/memory"
 	"auditor/audit/internal/policy"
@@ -20,6 +20,7 @@ import (
 // Rules is what decides whether a finding's object may be deleted.
 type Rules struct {
 	Policy *policy.Matcher
+	Facts  *facts.Facts
 	// After is how long an object must have been seen unchanged, and Max the most objects that one prune deletes.
 	After          time.Duration
 	Max            int
@@ -34,6 +35,8 @@ type Rules struct {
 type Step struct {
 	report.Action
 	Subject *graph.Object
+	// Guard names the guard that spared it, if one did.
+	Guard string
 	// sent is set once a request to delete it has been made.
 	sent bool
 }
@@ -103,29 +106,28 @@ func coveredByDefault(s *graph.Snapshot, finding *check.Found) bool {
 	return false
 }
 
-// Plan decides on each candidate. Like a check's outcome, it is final only if the view has no wants afterwards.
-// omitted holds the findings of the checks that the run leaves out: they make no candidate, but one that is allowed
-// still shields its object.
-func (r *Rules) Plan(view *graph.View, outcome *check.Outcome, omitted []check.Found) *Plan {
+// Plan decides on each candidate. Like a check's outcome, it is final only if the round wants nothing more read.
+// An unreported finding makes no candidate, but one that is allowed still shields its object.
+func (r *Rules) Plan(round graph.Round, outcome *check.Outcome) *Plan {
 	plan := &Plan{vetoed: map[*graph.Object]bool{}}
-	candidates, unreported := r.candidates(view.Snapshot, outcome.Found), bySubject(omitted)
-	g := &guardian{View: view, rules: r, deployers: deployer.NewJudge(view), life: outcome.Life}
-	whole := readInFull(view)
+	candidates, unreported := r.candidates(round.Seen, outcome.Found), bySubject(outcome.Unreported)
+	g := &guardian{seen: round.Seen, ask: round.Asker, rules: r, deployers: outcome.Deployers, life: outcome.Life}
+	whole := readInFull(round.Asker)
 	for _, c := range candidates {
 		c.findings = append(c.findings, unreported[c.Object]...)
 		step := Step{Subject: c.Object, Action: report.Action{Object: c.Ref(), Finding: c.finding.ID, Outcome: report.Skipped}}
-		due := r.sighting(c.Object, view.Now).Since.Add(r.After)
-		switch step.Reason = g.veto(c); {
-		case step.Reason != "":
+		due := r.sighting(c.Object, round.Seen.Now).Since.Add(r.After)
+		switch step.Guard, step.Reason = g.veto(c); {
+		case step.Guard != "":
 			plan.vetoed[c.Object] = true
-		case view.Now.Before(due):
+		case round.Seen.Now.Before(due):
 			step.Due, step.Reason = due, "it is due at "+due.Format(time.RFC3339)+", if it stays unchanged and nobody allows it"
 		default:
 			step.Outcome, step.Reason = report.Planned, c.grounds()
 		}
 		plan.Steps = append(plan.Steps, step)
 	}
-	if plan.Blocked = r.blindness(view, whole); plan.Blocked != "" {
+	if plan.Blocked = r.blindness(round, whole); plan.Blocked != "" {
 		clear(plan.vetoed) // A guard that could not see is no reason to begin the wait again.
 	} else if planned := len(plan.Planned()); planned > r.Max {
 		plan.Blocked = fmt.Sprintf("the plan has %d deletions, more than --prune-max %d", planned, r.Max)
@@ -146,19 +148,19 @@ func (c *candidate) grounds() string {
 }
 
 // readInFull asks for every body that could name a candidate. Kinds that cannot be read are for the gaps to judge.
-func readInFull(view *graph.View) bool {
+func readInFull(ask *graph.Asker) bool {
 	whole := true
-	for _, r := range view.Resources() {
-		if !r.Virtual && r.Speaks() && (r.Unread() || r.Listed("")) {
-			whole = view.Bodies(r.GroupKind, "") && whole
+	for _, r := range ask.Seen.Resources() {
+		if !r.Virtual && r.CanName() && (r.Unread() || r.Listed("")) {
+			whole = ask.Bodies(r.GroupKind, "") && whole
 		}
 	}
 	return whole
 }
 
 // blindness says why the run knows too little to delete anything, or "".
-func (r *Rules) blindness(view *graph.View, whole bool) string {
-	for _, gap := range view.Gaps() {
+func (r *Rules) blindness(round graph.Round, whole bool) string {
+	for _, gap := range round.Gaps() {
 		_, group, _ := strings.Cut(gap.Resource, ".")
 		if r.Policy.Accept(gap) == nil {
 			return fmt.Sprintf("%s could not be read, and a gap blocks pruning", gap.Resource)
@@ -166,10 +168,10 @@ func (r *Rules) blindness(view *graph.View, whole bool) string {
 			return fmt.Sprintf("%s could not be read; the gap is accepted, but hides a built-in kind", gap.Resource)
 		}
 	}
-	if wants, rediscover := view.Wants(); !whole || len(wants) > 0 || rediscover {
+	if wants, rediscover := round.Wants(); !whole || len(wants) > 0 || rediscover {
 		return "the cluster kept changing while it was read"
 	}
-	for _, unknown := range r.Policy.UnknownKinds(view.Spellings()) {
+	for _, unknown := range r.Policy.UnknownKinds(round.Seen.Spellings()) {
 		if unknown.Allow && unknown.Nearest != "" {
 			return fmt.Sprintf("the allow rule at %s names the unknown kind %q, so it may not protect what it should", unknown.Source, unknown.Spelling)
 		}

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"auditor/audit/internal/catalog/facts"
 	"auditor/audit/internal/graph"
-	"auditor/audit/internal/known"
 )
 
 const defaultAccount = "default"
@@ -45,7 +45,7 @@ func (x *access) accountOf(o *graph.Object) *account {
 	return x.accounts[accountKey(o.Namespace, o.Name)]
 }
 
-func indexAccess(s *graph.Snapshot, groups []string) *access {
+func indexAccess(s *graph.Snapshot, known *facts.Facts, groups []string) *access {
 	x := &access{
 		accounts: map[graph.Key]*account{}, bound: map[*graph.Object]bool{}, unbound: map[string][]*graph.Object{}, parts: aggregatedParts(s),
 	}
@@ -58,7 +58,7 @@ func indexAccess(s *graph.Snapshot, groups []string) *access {
 				x.accounts[key] = &account{namespace: key.Namespace, name: key.Name, object: s.Get(graph.ServiceAccount, key.Namespace, key.Name)}
 				x.all = append(x.all, x.accounts[key])
 			}
-			x.grant(x.accounts[key], binding, role)
+			x.grant(x.accounts[key], binding, role, known)
 		}
 	}
 	for _, a := range x.all {
@@ -83,7 +83,7 @@ func indexAccess(s *graph.Snapshot, groups []string) *access {
 	return x
 }
 
-func (x *access) grant(a *account, binding, role *graph.Object) {
+func (x *access) grant(a *account, binding, role *graph.Object, known *facts.Facts) {
 	a.bindings = append(a.bindings, binding)
 	// The default roles gather every add-on's groups, so holding one says nothing about which of those is needed.
 	if role == nil || graph.DetailOf[graph.Rights](role) == nil || len(x.parts[role]) > 0 && known.Platform.Match(role) != nil {

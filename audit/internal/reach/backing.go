@@ -8,7 +8,6 @@ import (
 	discoveryv1 "k8s.io/api/discovery/v1"
 
 	"auditor/audit/internal/graph"
-	"auditor/audit/internal/known"
 )
 
 // sliceController is the manager of the EndpointSlices that Kubernetes derives from a Service's selector.
@@ -37,7 +36,7 @@ func (t *Trace) podMaker(namespace string, selector graph.Selector) *graph.Objec
 	pairs, simple := selector.(graph.Equalities)
 	if simple {
 		pod := graph.Pairs(pairs).Get(appsv1.StatefulSetPodNameLabel)
-		if set := t.view.Get(graph.StatefulSet, namespace, pod[:max(0, strings.LastIndexByte(pod, '-'))]); set != nil {
+		if set := t.seen.Get(graph.StatefulSet, namespace, pod[:max(0, strings.LastIndexByte(pod, '-'))]); set != nil {
 			return set
 		}
 	}
@@ -47,7 +46,7 @@ func (t *Trace) podMaker(namespace string, selector graph.Selector) *graph.Objec
 	if !simple {
 		return nil
 	}
-	if fixed := slices.DeleteFunc(slices.Clone(pairs), setAtRunTime); len(fixed) > 0 && len(fixed) < len(pairs) {
+	if fixed := slices.DeleteFunc(slices.Clone(pairs), t.setAtRunTime); len(fixed) > 0 && len(fixed) < len(pairs) {
 		return t.podMaker(namespace, fixed)
 	}
 	return t.customTemplate(namespace, pairs)
@@ -58,7 +57,7 @@ func (t *Trace) runningIn(namespace string) *graph.PodIndex {
 	if t.running[namespace] == nil {
 		var running []*graph.Object
 		for _, kind := range graph.PodMakers {
-			for _, o := range t.view.Resource(kind).In(namespace) {
+			for _, o := range t.seen.Resource(kind).In(namespace) {
 				// One of a row of siblings is enough to tell that a selector matches something.
 				if last := len(running) - 1; o.Runs() && (last < 0 || kind != graph.Pod || running[last].Traits != o.Traits) {
 					running = append(running, o)
@@ -71,14 +70,14 @@ func (t *Trace) runningIn(namespace string) *graph.PodIndex {
 	return t.running[namespace]
 }
 
-func setAtRunTime(label graph.Pair) bool {
+func (t *Trace) setAtRunTime(label graph.Pair) bool {
 	pod := &graph.Object{Resource: &graph.Resource{GroupKind: graph.Pod}, Traits: &graph.Traits{Labels: graph.Pairs{label}}}
-	return known.RuntimeLabels.Match(pod) != nil
+	return t.facts.RuntimeLabels.Match(pod) != nil
 }
 
 // customTemplate returns a custom resource that has every value that a selector requires, and so may make such Pods.
 func (t *Trace) customTemplate(namespace string, pairs graph.Equalities) *graph.Object {
-	for _, r := range t.view.Resources() {
+	for _, r := range t.seen.Resources() {
 		if !mayMakePods(r) || len(pairs) == 0 {
 			continue
 		}
@@ -96,7 +95,7 @@ func mayMakePods(r *graph.Resource) bool { return !r.Builtin && r.Namespaced && 
 
 // manualSlices returns the Service's EndpointSlices that do not come from its selector.
 func (t *Trace) manualSlices(service *graph.Object) []*graph.Object {
-	return slices.DeleteFunc(slices.Clone(t.view.Resource(graph.EndpointSlice).In(service.Namespace)), func(slice *graph.Object) bool {
+	return slices.DeleteFunc(slices.Clone(t.seen.Resource(graph.EndpointSlice).In(service.Namespace)), func(slice *graph.Object) bool {
 		return slice.Labels.Get(discoveryv1.LabelServiceName) != service.Name || slice.Labels.Get(discoveryv1.LabelManagedBy) == sliceController
 	})
 }
@@ -104,7 +103,7 @@ func (t *Trace) manualSlices(service *graph.Object) []*graph.Object {
 // endpoints returns the objects that hold a Service's addresses, unless those only follow from its selector.
 func (t *Trace) endpoints(service *graph.Object) []*graph.Object {
 	holders := t.manualSlices(service)
-	if o := t.view.Get(graph.Endpoints, service.Namespace, service.Name); o != nil && graph.DetailOf[graph.Selecting](service).Selector == nil {
+	if o := t.seen.Get(graph.Endpoints, service.Namespace, service.Name); o != nil && graph.DetailOf[graph.Selecting](service).Selector == nil {
 		holders = append(holders, o)
 	}
 	return holders
@@ -127,7 +126,7 @@ func (t *Trace) Backed(service *graph.Object) graph.Answer {
 	switch {
 	case t.seenBacked(service):
 		return graph.Yes
-	case t.view.Body(service) && t.confirmSelectsNothing(service):
+	case t.ask.Body(service) && t.confirmSelectsNothing(service):
 		return graph.No
 	}
 	return graph.Unknown
@@ -137,21 +136,21 @@ func (t *Trace) Backed(service *graph.Object) graph.Answer {
 func (t *Trace) confirmSelectsNothing(o *graph.Object) bool {
 	selector, sure := graph.DetailOf[graph.Selecting](o).Selector, true
 	if o.Is(graph.Service) {
-		sure = t.view.Listed(graph.EndpointSlice, o.Namespace)
+		sure = t.ask.Listed(graph.EndpointSlice, o.Namespace)
 		if selector == nil {
-			sure = t.view.Current(graph.Endpoints, o.Namespace, o.Name, o) && t.view.Current(graph.EndpointSlice, o.Namespace, "", o) && sure
+			sure = t.ask.ListedAfter(graph.Endpoints, o.Namespace, o.Name, o) && t.ask.ListedAfter(graph.EndpointSlice, o.Namespace, "", o) && sure
 		}
 		for _, holder := range t.endpoints(o) {
-			sure = t.view.Body(holder) && sure
+			sure = t.ask.Body(holder) && sure
 		}
 	}
 	if selector == nil {
 		return sure
 	}
-	sure = t.confirmWorkloads(o.Namespace, o) && t.view.Listed(graph.CRD, "") && sure
-	for _, r := range t.view.Resources() {
+	sure = t.confirmWorkloads(o.Namespace, o) && t.ask.Listed(graph.CRD, "") && sure
+	for _, r := range t.seen.Resources() {
 		if mayMakePods(r) {
-			sure = t.view.Bodies(r.GroupKind, o.Namespace) && sure
+			sure = t.ask.Bodies(r.GroupKind, o.Namespace) && sure
 		}
 	}
 	return sure
@@ -161,7 +160,7 @@ func (t *Trace) confirmSelectsNothing(o *graph.Object) bool {
 func (t *Trace) confirmWorkloads(namespace string, o *graph.Object) bool {
 	sure := true
 	for _, kind := range graph.PodMakers {
-		sure = all(t.view.Current(kind, namespace, "", o), t.view.Bodies(kind, namespace)) && sure
+		sure = all(t.ask.ListedAfter(kind, namespace, "", o), t.ask.Bodies(kind, namespace)) && sure
 	}
 	return sure
 }

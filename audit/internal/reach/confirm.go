@@ -3,7 +3,6 @@ package reach
 import (
 	"slices"
 
-	"auditor/audit/internal/deployer"
 	"auditor/audit/internal/graph"
 )
 
@@ -43,7 +42,7 @@ func (t *Trace) complete() {
 
 func (t *Trace) unreached() []*graph.Object {
 	var objects []*graph.Object
-	for _, o := range t.view.Objects() {
+	for _, o := range t.seen.Objects() {
 		if !o.Resource.Virtual && !t.reached(o) {
 			objects = append(objects, o)
 		}
@@ -53,14 +52,14 @@ func (t *Trace) unreached() []*graph.Object {
 
 // askDeployers makes a root of the object if a deployer wants it, and reports whether all of them could be asked.
 func (t *Trace) askDeployers(o *graph.Object) bool {
-	if ref, controlled := o.Controller(); controlled && t.view.ByUID(ref.UID) != nil {
+	if ref, controlled := o.Controller(); controlled && t.seen.ByUID(ref.UID) != nil {
 		return true // Its marks are its owner's.
 	}
 	listed := t.deployers.Lists(o)
 	switch {
 	case listed == graph.Yes:
 		t.reach(o, nil, "is wanted by a live deployer, or may be")
-	case o.Restored() && !deployer.Marked(o) && t.deployers.NamedForCustomResource(o):
+	case o.Restored() && !t.deployers.Marked(o) && t.deployers.NamedForCustomResource(o):
 		t.assume(o, nil, "was restored without its owner reference, and is named for a custom resource beside it")
 	default:
 		return listed == graph.No && t.deployers.InRelease(o) == graph.No
@@ -72,7 +71,7 @@ func (t *Trace) askDeployers(o *graph.Object) bool {
 // or someone has allowed it.
 func (t *Trace) shelterFrom(o *graph.Object) {
 	if o.Is(graph.Volume) {
-		if claim := t.view.ClaimOf(o); claim != nil {
+		if claim := t.seen.ClaimOf(o); claim != nil {
 			t.reach(o, claim, "is the claim that it is reserved for")
 		}
 	}
@@ -93,17 +92,17 @@ func (t *Trace) confirmIdle(o *graph.Object) bool {
 		return t.confirmUnusedAPI(o)
 	case !o.Is(Bodies...):
 		return true
-	case !t.view.Body(o):
+	case !t.ask.Body(o):
 		return false
 	case graph.DetailOf[graph.Selecting](o) != nil:
 		return t.confirmSelectsNothing(o)
 	}
 	if volume := graph.DetailOf[graph.Storage](o); volume != nil && volume.Claim.Name != "" {
-		return t.view.Current(graph.Claim, volume.Claim.Namespace, volume.Claim.Name, o)
+		return t.ask.ListedAfter(graph.Claim, volume.Claim.Namespace, volume.Claim.Name, o)
 	}
 	sure := true
 	for _, use := range servedBy(o) {
-		sure = t.view.Exists(use.Kind, use.Namespace, use.Name, o) != graph.Unknown && sure
+		sure = t.ask.Exists(use.Kind, use.Namespace, use.Name, o) != graph.Unknown && sure
 	}
 	return sure
 }
@@ -112,8 +111,8 @@ func (t *Trace) confirmIdle(o *graph.Object) bool {
 func (t *Trace) confirmUnusedAPI(crd *graph.Object) bool {
 	sure := true
 	for _, sibling := range t.definitions[definedGroup(crd)] {
-		r := t.view.Defined(sibling)
-		sure = r != nil && t.view.Current(r.GroupKind, "", "", crd) && sure
+		r := t.seen.Defined(sibling)
+		sure = r != nil && t.ask.ListedAfter(r.GroupKind, "", "", crd) && sure
 	}
 	return sure
 }
@@ -121,7 +120,7 @@ func (t *Trace) confirmUnusedAPI(crd *graph.Object) bool {
 // confirmDead answers for an object that life has not reached. Only now is everything read that could name it.
 func (t *Trace) confirmDead(o *graph.Object) graph.Answer {
 	// Some Secrets are found by their type, which is not in the metadata.
-	if t.doubted[o] || !all(t.view.SeesUsers(o, t.deadAPI), !o.Is(graph.Secret) || t.view.Body(o)) {
+	if t.doubted[o] || !all(t.ask.SeesUsers(o, t.deadAPI), !o.Is(graph.Secret) || t.ask.Body(o)) {
 		return graph.Unknown
 	}
 	return graph.No
@@ -131,7 +130,7 @@ func (t *Trace) confirmDead(o *graph.Object) graph.Answer {
 // could use anything, and must not hide the other remains of its add-on.
 func (t *Trace) deadAPI(group string) bool {
 	dead := false
-	for o := range t.view.Each(graph.APIService) {
+	for o := range t.seen.Each(graph.APIService) {
 		if definedGroup(o) != group {
 			continue
 		}
@@ -145,10 +144,10 @@ func (t *Trace) deadAPI(group string) bool {
 
 // confirmUnserved reports whether a Service that the API server calls is known to be missing, or to have nothing behind it.
 func (t *Trace) confirmUnserved(caller *graph.Object, use graph.Use) bool {
-	if service := t.view.Get(graph.Service, use.Namespace, use.Name); service != nil {
+	if service := t.seen.Get(graph.Service, use.Namespace, use.Name); service != nil {
 		return t.Backed(service) == graph.No
 	}
-	return t.view.Exists(graph.Service, use.Namespace, use.Name, caller) == graph.No
+	return t.ask.Exists(graph.Service, use.Namespace, use.Name, caller) == graph.No
 }
 
 // restsOnOperator reports whether the object is alive only as long as some operator is.

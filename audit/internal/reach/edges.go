@@ -22,7 +22,7 @@ func (t *Trace) follow(o *graph.Object) {
 func (t *Trace) followNames(o *graph.Object) {
 	if o.Body != nil {
 		for _, use := range o.Body.Uses {
-			for _, target := range t.view.Targets(use) {
+			for _, target := range t.seen.Targets(use) {
 				if !t.isNeeded(target) { // Tested first, to spare making the words.
 					t.reach(target, o, "names it ("+use.Via+")")
 				}
@@ -47,7 +47,7 @@ func (t *Trace) followSelectors(o *graph.Object) {
 			t.followPendingClaim(o, detail)
 		}
 	case *graph.PolicyBinding:
-		for _, parameter := range t.view.Parameters(o) {
+		for _, parameter := range t.seen.Parameters(o) {
 			t.reach(parameter, o, "takes its parameters from it")
 		}
 	}
@@ -58,7 +58,7 @@ func (t *Trace) followPendingClaim(claim *graph.Object, wanted *graph.Storage) {
 	if wanted.Selector == nil {
 		return
 	}
-	for volume := range t.view.Each(graph.Volume) {
+	for volume := range t.seen.Each(graph.Volume) {
 		if offered := graph.DetailOf[graph.Storage](volume); offered != nil && offered.Claim.Name == "" && wanted.Selector.Matches(volume.Labels) {
 			t.reach(volume, claim, "selects it")
 		}
@@ -66,7 +66,7 @@ func (t *Trace) followPendingClaim(claim *graph.Object, wanted *graph.Storage) {
 }
 
 func (t *Trace) followDependents(owner *graph.Object) {
-	for _, dependent := range t.view.Dependents(owner) {
+	for _, dependent := range t.seen.Dependents(owner) {
 		if !replaced(dependent, owner) {
 			t.reach(dependent, owner, "owns it")
 		}
@@ -82,7 +82,7 @@ func replaced(dependent, owner *graph.Object) bool {
 // followOwners reaches what cannot be deleted without taking the object with it.
 func (t *Trace) followOwners(dependent *graph.Object) {
 	for _, ref := range dependent.Owners {
-		if owner := t.view.ByUID(ref.UID); owner != t.needed[dependent].from {
+		if owner := t.seen.ByUID(ref.UID); owner != t.needed[dependent].from {
 			t.reach(owner, dependent, "would be deleted with it")
 		}
 	}

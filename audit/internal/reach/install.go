@@ -35,7 +35,7 @@ func (t *Trace) startFromInstallations() {
 		namespace string
 	}
 	workloads := map[site]*graph.Object{}
-	for o := range t.view.Each(graph.PodMakers...) {
+	for o := range t.seen.Each(graph.PodMakers...) {
 		if !o.Runs() || o.MadeByWorkload() {
 			continue
 		}
@@ -52,7 +52,7 @@ func (t *Trace) startFromInstallations() {
 		}
 	}
 	newest := t.usedGenerations()
-	for o := range t.view.Each(graph.ServiceAccount, graph.Role, graph.ClusterRole, graph.ConfigMap, graph.Secret,
+	for o := range t.seen.Each(graph.ServiceAccount, graph.Role, graph.ClusterRole, graph.ConfigMap, graph.Secret,
 		graph.IngressClass, graph.PriorityClass, graph.StorageClass, graph.CRD) {
 		if t.reached(o) || o.Annotations.Has(graph.HelmHook) || t.access.bound[o] || t.operators.of(o) != nil || olderGeneration(o, newest) {
 			continue
@@ -85,7 +85,7 @@ func family(o *graph.Object) (graph.Key, bool) {
 // usedGenerations returns the families of which something alive uses a generation.
 func (t *Trace) usedGenerations() map[graph.Key]bool {
 	used := map[graph.Key]bool{}
-	for o := range t.view.Each(graph.ConfigMap, graph.Secret) {
+	for o := range t.seen.Each(graph.ConfigMap, graph.Secret) {
 		if t.needed[o].from != nil {
 			if key, numbered := family(o); numbered {
 				used[key] = true

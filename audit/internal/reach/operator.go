@@ -8,7 +8,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"auditor/audit/internal/graph"
-	"auditor/audit/internal/known"
 )
 
 // Operator is a program that looks gone: nothing runs as its account, nothing shows it at work, and a part of it is dead.
@@ -71,12 +70,12 @@ func (t *Trace) Operator(o *graph.Object) *Operator {
 func (t *Trace) suspectOperators() *operators {
 	x := &operators{
 		byAccount: map[*account]*Operator{}, byKind: map[*graph.Resource]*Operator{}, byGroup: map[string]*Operator{}, parts: map[*graph.Object]*Operator{},
-		unseen: slices.ContainsFunc(evidenceKinds, func(kind schema.GroupKind) bool { return !t.view.Sees(kind, "") }),
+		unseen: slices.ContainsFunc(evidenceKinds, func(kind schema.GroupKind) bool { return !t.seen.Covers(kind, "") }),
 	}
 	hooks, missing := t.indexHooks(), t.bindingsToNobody()
 	var suspects []*Operator
 	for _, a := range t.access.all {
-		if a.running || a.object != nil && a.name != defaultAccount && known.Platform.Match(a.object) != nil {
+		if a.running || a.object != nil && a.name != defaultAccount && t.facts.Platform.Match(a.object) != nil {
 			continue
 		}
 		operator := &Operator{account: a, hooks: t.hooksOf(a, hooks[a.namespace])}
@@ -111,7 +110,7 @@ func (t *Trace) claimKinds(x *operators, operator *Operator) {
 		}
 		left := len(t.definitions[group]) > 0
 		for _, definition := range t.definitions[group] {
-			if r := t.view.Defined(definition); r == nil || t.tended(x, r) || t.statusWritten(r) {
+			if r := t.seen.Defined(definition); r == nil || t.tended(x, r) || t.statusWritten(r) {
 				left = false
 			} else {
 				x.byKind[r] = cmp.Or(x.byKind[r], operator)

@@ -8,7 +8,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"auditor/audit/internal/graph"
-	"auditor/audit/internal/known"
 	"auditor/audit/internal/lock"
 )
 
@@ -26,9 +25,9 @@ type hook struct {
 // indexHooks files the hooks by their Service's namespace.
 func (t *Trace) indexHooks() map[string][]*hook {
 	hooks := map[string][]*hook{}
-	for caller := range t.view.Each(graph.Hooks...) {
+	for caller := range t.seen.Each(graph.Hooks...) {
 		for _, use := range caller.CalledServices() {
-			h := &hook{caller: caller, target: use, service: t.view.Get(graph.Service, use.Namespace, use.Name), groups: []string{definedGroup(caller)}}
+			h := &hook{caller: caller, target: use, service: t.seen.Get(graph.Service, use.Namespace, use.Name), groups: []string{definedGroup(caller)}}
 			if webhooks := graph.DetailOf[graph.Webhooks](caller); webhooks != nil {
 				h.groups = webhooks.Groups
 			}
@@ -57,9 +56,9 @@ func (t *Trace) hooksOf(a *account, beside []*hook) []*hook {
 // bindingsToNobody files the bindings none of whose subjects was found by those subjects' namespaces.
 func (t *Trace) bindingsToNobody() map[string][]*graph.Object {
 	bindings := map[string][]*graph.Object{}
-	for binding := range t.view.Each(graph.RoleBinding, graph.ClusterRoleBinding) {
+	for binding := range t.seen.Each(graph.RoleBinding, graph.ClusterRoleBinding) {
 		subjects := servedBy(binding)
-		exists := func(use graph.Use) bool { return t.view.Get(use.Kind, use.Namespace, use.Name) != nil }
+		exists := func(use graph.Use) bool { return t.seen.Get(use.Kind, use.Namespace, use.Name) != nil }
 		if len(subjects) == 0 || graph.DetailOf[graph.Binding](binding).Outsiders || slices.ContainsFunc(subjects, exists) {
 			continue
 		}
@@ -86,7 +85,7 @@ func (t *Trace) findDeadPart(operator *Operator, toNobody []*graph.Object) bool 
 		return false
 	}
 	for _, binding := range toNobody {
-		if slices.Contains(a.bindings, binding) || slices.Contains(a.roles, roleOf(t.view.Snapshot, binding)) && a.object != nil &&
+		if slices.Contains(a.bindings, binding) || slices.Contains(a.roles, roleOf(t.seen, binding)) && a.object != nil &&
 			installedTogether(a.object, binding) {
 			return found(binding, "%s grants its rights to an account that no longer exists.")
 		}
@@ -106,19 +105,19 @@ func (t *Trace) findDeadPart(operator *Operator, toNobody []*graph.Object) bool 
 func (t *Trace) seenAtWork(operator *Operator) bool {
 	a := operator.account
 	heldFromOutside := func(o *graph.Object) bool {
-		return !t.expired(o) && len(lock.Holders(t.view.Snapshot, lock.Of(o))) == 0
+		return !t.expired(o) && len(lock.Holders(t.seen, lock.Of(o))) == 0
 	}
 	isToken := func(o *graph.Object) bool { return o.Annotations.Has(graph.TokenAccount) && o.Mentioned(a.name) }
 	wroteStatus := func(r *graph.Resource) bool { return t.statusWritten(r) && !t.runningWriter(r) }
 	return slices.ContainsFunc(operator.hooks, func(h *hook) bool { return h.backed }) ||
 		slices.ContainsFunc(t.locksIn(a.namespace), heldFromOutside) ||
-		a.object != nil && slices.ContainsFunc(t.view.Resource(graph.Secret).In(a.namespace), isToken) ||
+		a.object != nil && slices.ContainsFunc(t.seen.Resource(graph.Secret).In(a.namespace), isToken) ||
 		slices.ContainsFunc(t.kindsOf(a), wroteStatus)
 }
 
 func (t *Trace) statusWritten(r *graph.Resource) bool {
 	for o := range r.All() {
-		if o.Body != nil && o.Body.StatusWritten != 0 && t.view.Now.Sub(time.Unix(o.Body.StatusWritten, 0)) <= t.options.LockStaleAfter {
+		if o.Body != nil && o.Body.StatusWritten != 0 && t.seen.Now.Sub(time.Unix(o.Body.StatusWritten, 0)) <= t.options.LockStaleAfter {
 			return true
 		}
 	}
@@ -137,7 +136,7 @@ func (t *Trace) kindsOf(a *account) []*graph.Resource {
 	var kinds []*graph.Resource
 	for _, group := range a.groups {
 		for _, definition := range t.definitions[group] {
-			if r := t.view.Defined(definition); r != nil {
+			if r := t.seen.Defined(definition); r != nil {
 				kinds = append(kinds, r)
 			}
 		}
@@ -149,8 +148,8 @@ func (t *Trace) kindsOf(a *account) []*graph.Resource {
 func (t *Trace) locksIn(namespace string) []*graph.Object {
 	var locks []*graph.Object
 	for _, kind := range []schema.GroupKind{graph.Lease, graph.ConfigMap, graph.Endpoints} {
-		for _, o := range t.view.Resource(kind).In(namespace) {
-			if record := lock.Of(o); record != nil && record.Timed() && known.LookAlikes.Match(o) == nil {
+		for _, o := range t.seen.Resource(kind).In(namespace) {
+			if record := lock.Of(o); record != nil && record.Timed() && t.facts.LookAlikes.Match(o) == nil {
 				locks = append(locks, o)
 			}
 		}
@@ -159,7 +158,7 @@ func (t *Trace) locksIn(namespace string) []*graph.Object {
 }
 
 func (t *Trace) expired(o *graph.Object) bool {
-	return lock.Of(o).StaleAt(t.view.ReadAt(o), t.options.LockStaleAfter)
+	return lock.Of(o).StaleAt(t.seen.ReadAt(o), t.options.LockStaleAfter)
 }
 
 // confirmGone reports whether all has been read that could show the operator to be there after all.
@@ -169,21 +168,21 @@ func (t *Trace) confirmGone(operator *Operator) bool {
 	}
 	a, part := operator.account, operator.DeadPart
 	sure := all(
-		t.confirmWorkloads(a.namespace, part), t.view.Settled(part), t.view.Bodies(graph.Lease, a.namespace),
-		t.view.Exists(graph.ServiceAccount, a.namespace, a.name, part) != graph.Unknown,
-		a.object == nil || t.view.Listed(graph.Secret, a.namespace),
+		t.confirmWorkloads(a.namespace, part), t.ask.SeenTwice(part), t.ask.Bodies(graph.Lease, a.namespace),
+		t.ask.Exists(graph.ServiceAccount, a.namespace, a.name, part) != graph.Unknown,
+		a.object == nil || t.ask.Listed(graph.Secret, a.namespace),
 	)
 	if part.Is(graph.RoleBinding, graph.ClusterRoleBinding) {
 		sure = t.deployers.Lists(part) == graph.No && sure
 	}
 	for _, use := range servedBy(part) {
-		sure = t.view.Exists(use.Kind, use.Namespace, use.Name, part) != graph.Unknown && sure
+		sure = t.ask.Exists(use.Kind, use.Namespace, use.Name, part) != graph.Unknown && sure
 	}
 	for _, h := range operator.hooks {
 		sure = t.confirmUnserved(h.caller, h.target) && sure
 	}
 	for _, r := range t.kindsOf(a) {
-		sure = t.view.Bodies(r.GroupKind, "") && sure
+		sure = t.ask.Bodies(r.GroupKind, "") && sure
 	}
 	if operator.confirmed = graph.No; sure {
 		operator.confirmed = graph.Yes

@@ -7,8 +7,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"auditor/audit/internal/catalog/facts"
 	"auditor/audit/internal/graph"
-	"auditor/audit/internal/known"
 )
 
 // Bodies lists the kinds that tracing always needs in full.
@@ -33,7 +33,7 @@ const unfinished = "is a workload or a Pod that has not finished"
 // startFromWorkloads follows the workloads before their Pods, so that an explanation ends at the name that people know.
 func (t *Trace) startFromWorkloads() {
 	var previous *graph.Object
-	for o := range t.view.Each(graph.PodMakers...) {
+	for o := range t.seen.Each(graph.PodMakers...) {
 		if !o.Runs() {
 			continue
 		}
@@ -56,7 +56,7 @@ func alike(a, b *graph.Object) bool {
 // startFromRoots takes the sure roots first, so that an assumption explains only what nothing better does.
 func (t *Trace) startFromRoots() {
 	var rest []*graph.Object
-	for _, o := range t.view.Objects() {
+	for _, o := range t.seen.Objects() {
 		if o.Resource.Virtual || t.isNeeded(o) {
 			continue
 		}
@@ -81,19 +81,19 @@ func (t *Trace) sureRoot(o *graph.Object) link {
 	if root := t.worksAlone(o); root.how != "" {
 		return root
 	}
-	if known.Own(o) {
+	if facts.Own(o) {
 		return link{how: "belongs to the auditor"}
 	}
-	if entry := known.Platform.Match(o); entry != nil {
+	if entry := t.facts.Platform.Match(o); entry != nil {
 		return link{how: "is the platform's: " + entry.Reason}
 	}
-	if entry := known.KeepMarks.Match(o); entry != nil {
+	if entry := t.facts.KeepMarks.Match(o); entry != nil {
 		return link{how: "has a keep mark: " + entry.Reason}
 	}
-	if entry := known.LookAlikes.Match(o); entry != nil {
+	if entry := t.facts.LookAlikes.Match(o); entry != nil {
 		return link{how: "holds a program's state: " + entry.Reason}
 	}
-	if entry := known.ReadByName.Match(o); entry != nil && !t.operators.leftRole(o) {
+	if entry := t.facts.ReadByName.Match(o); entry != nil && !t.operators.leftRole(o) {
 		return link{how: "is found without a reference: " + entry.Reason}
 	}
 	return link{}
@@ -145,7 +145,7 @@ func (t *Trace) assumption(o *graph.Object) string {
 	switch {
 	case !o.Resource.Builtin && t.operators.of(o) == nil:
 		return customResource
-	case slices.ContainsFunc(o.Owners, func(ref graph.OwnerRef) bool { return t.view.ByUID(ref.UID) != nil }):
+	case slices.ContainsFunc(o.Owners, func(ref graph.OwnerRef) bool { return t.seen.ByUID(ref.UID) != nil }):
 		return "" // It lives or dies with its owner.
 	case o.Resource.Builtin && !o.Is(judged...):
 		return "is of a kind that is never called unused"
@@ -156,10 +156,10 @@ func (t *Trace) assumption(o *graph.Object) string {
 	case o.IsLock():
 		return "is a lock, which is judged by its renewals"
 	}
-	if entry := known.Copies.Match(o); entry != nil {
+	if entry := t.facts.Copies.Match(o); entry != nil {
 		return "is kept up by another program: " + entry.Reason
 	}
-	if entry := known.Managed.Match(o); entry != nil {
+	if entry := t.facts.Managed.Match(o); entry != nil {
 		return "has the mark of a deployer that cannot be asked: " + entry.Reason
 	}
 	return ""

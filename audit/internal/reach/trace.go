@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"auditor/audit/internal/catalog/facts"
 	"auditor/audit/internal/deployer"
 	"auditor/audit/internal/graph"
 )
@@ -19,7 +20,9 @@ type Options struct {
 
 // Trace holds what is alive, for one round of questions.
 type Trace struct {
-	view      *graph.View
+	seen      *graph.Snapshot
+	ask       *graph.Asker
+	facts     *facts.Facts
 	deployers *deployer.Judge
 	options   Options
 
@@ -64,16 +67,16 @@ const (
 	doubt
 )
 
-// New traces what is alive in the view.
-func New(view *graph.View, deployers *deployer.Judge, options Options) *Trace {
+// New traces what is alive.
+func New(ask *graph.Asker, known *facts.Facts, deployers *deployer.Judge, options Options) *Trace {
 	t := &Trace{
-		view: view, deployers: deployers, options: options,
+		seen: ask.Seen, ask: ask, facts: known, deployers: deployers, options: options,
 		needed: map[*graph.Object]link{}, assumed: map[*graph.Object]link{}, doubted: map[*graph.Object]bool{},
 		mentioned: map[*graph.Object]*graph.Object{}, followed: map[*graph.Object]bool{},
 		neededAPIs: map[string]*graph.Object{}, running: map[string]*graph.PodIndex{},
 	}
-	t.names, t.servers, t.definitions = indexNames(view.Snapshot), indexServers(view.Snapshot), indexDefinitions(view.Snapshot)
-	t.access = indexAccess(view.Snapshot, slices.Sorted(maps.Keys(t.definitions)))
+	t.names, t.servers, t.definitions = indexNames(ask.Seen), indexServers(ask.Seen), indexDefinitions(ask.Seen)
+	t.access = indexAccess(ask.Seen, known, slices.Sorted(maps.Keys(t.definitions)))
 	t.operators = t.suspectOperators()
 	t.startFromWorkloads()
 	t.startFromRoots()

@@ -9,22 +9,27 @@ import (
 	"auditor/audit/internal/graph"
 )
 
-// customKinds lists the kinds that are read field by field without a generated type.
-var customKinds = map[schema.GroupKind]func(*record, map[string]any) error{
-	graph.CRD:        custom(definition),
-	graph.APIService: custom(apiService),
+// Reader reads the fields of a kind that has no generated type.
+type Reader func(*record, map[string]any) error
 
-	graph.ValidatingPolicy:        mentioning(admissionPolicy),
-	graph.MutatingPolicy:          mentioning(admissionPolicy),
-	graph.ValidatingPolicyBinding: mentioning(policyBinding(graph.ValidatingPolicy)),
-	graph.MutatingPolicyBinding:   mentioning(policyBinding(graph.MutatingPolicy)),
+// BuiltinReaders returns the readers that ship with the auditor.
+func BuiltinReaders() map[schema.GroupKind]Reader {
+	return map[schema.GroupKind]Reader{
+		graph.CRD:        custom(definition),
+		graph.APIService: custom(apiService),
 
-	graph.Application:   mentioning(application),
-	graph.Kustomization: mentioning(kustomization),
-	graph.Certificate:   mentioning(certificate),
+		graph.ValidatingPolicy:        mentioning(admissionPolicy),
+		graph.MutatingPolicy:          mentioning(admissionPolicy),
+		graph.ValidatingPolicyBinding: mentioning(policyBinding(graph.ValidatingPolicy)),
+		graph.MutatingPolicyBinding:   mentioning(policyBinding(graph.MutatingPolicy)),
+
+		graph.Application:   mentioning(application),
+		graph.Kustomization: mentioning(kustomization),
+		graph.Certificate:   mentioning(certificate),
+	}
 }
 
-func custom[T any](reduce func(*record, *T)) func(*record, map[string]any) error {
+func custom[T any](reduce func(*record, *T)) Reader {
 	return func(r *record, content map[string]any) error {
 		var object T
 		if err := convert(content, &object); err != nil {
@@ -37,7 +42,7 @@ func custom[T any](reduce func(*record, *T)) func(*record, map[string]any) error
 
 // mentioning is [custom] for another project's kind. An object of an unexpected shape gets no detail, and so
 // supports no verdict, but its words still count as use.
-func mentioning[T any](reduce func(*record, *T)) func(*record, map[string]any) error {
+func mentioning[T any](reduce func(*record, *T)) Reader {
 	return func(r *record, content map[string]any) error {
 		r.mentionBody(content)
 		_ = custom(reduce)(r, content)

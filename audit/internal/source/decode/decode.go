@@ -7,18 +7,31 @@ import (
 	"fmt"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"auditor/audit/internal/graph"
 )
 
 // Decoder makes records that share their repeated parts. It is not safe for concurrent use.
 type Decoder struct {
+	fields  Fields
 	shared  interner
 	scratch []byte
 	record  record
 	// traits holds those of the object being decoded, until they are shared.
 	traits graph.Traits
 }
+
+// Fields says what a decoder keeps beyond the metadata, and the fields of the built-in kinds that have a Go type.
+type Fields struct {
+	// Readers holds the other kinds that are read field by field. Of the rest, only the words are kept.
+	Readers map[schema.GroupKind]Reader
+	// Annotations holds the annotations whose values are kept.
+	Annotations map[string]bool
+}
+
+// New returns a decoder that keeps the given fields.
+func New(fields Fields) *Decoder { return &Decoder{fields: fields} }
 
 // HasProtobuf reports whether [Decoder.Protobuf] can read the body of a kind at a version.
 func HasProtobuf(r *graph.Resource, version string) bool {
@@ -75,7 +88,7 @@ func (d *Decoder) JSON(r *graph.Resource, version string, data []byte) (*graph.O
 	}
 	d.begin(r, metaOf(object))
 	reader.reduce(&d.record, object)
-	if reader.version != version && r.Speaks() { // Its references may be in fields that our version lacks.
+	if reader.version != version && r.CanName() { // Its references may be in fields that our version lacks.
 		var content map[string]any
 		if err := unmarshal(data, &content); err != nil {
 			return nil, err
@@ -100,11 +113,11 @@ func (d *Decoder) Unstructured(r *graph.Resource, version string, content map[st
 	}
 	d.begin(r, &metadata)
 	d.record.statusWritten = statusWritten(metadata.ManagedFields)
-	if reduce, known := customKinds[r.GroupKind]; known {
+	if reduce, known := d.fields.Readers[r.GroupKind]; known {
 		if err := reduce(&d.record, content); err != nil {
 			return nil, err
 		}
-	} else if r.Speaks() {
+	} else if r.CanName() {
 		d.record.mentionBody(content)
 	}
 	return d.finish(true), nil

@@ -12,7 +12,6 @@ import (
 	"k8s.io/utils/ptr"
 
 	"auditor/audit/internal/graph"
-	"auditor/audit/internal/known"
 )
 
 // descriptionAnnotation holds prose, which every namespace has on its kube-root-ca.crt.
@@ -110,7 +109,7 @@ func (d *Decoder) begin(resource *graph.Resource, meta *metav1.ObjectMeta) {
 	// The last-applied annotation repeats the whole manifest, a Secret's data included.
 	delete(meta.Annotations, corev1.LastAppliedConfigAnnotation)
 	for key, value := range meta.Annotations {
-		if !slices.Contains(graph.Marks, key) && !known.ReadsAnnotation(key) {
+		if !d.fields.Annotations[key] {
 			if key != descriptionAnnotation {
 				d.record.mention(value)
 			}

@@ -16,7 +16,7 @@ const (
 	maxAnchoredNodes = 250_000
 )
 
-// limits holds the sizes, in bytes, that tests lower. docs/dumps.md states them.
+// limits holds the sizes, in bytes, that tests lower. docs/reference/dumps.md states them.
 type limits struct {
 	// file applies after decompression.
 	file int64

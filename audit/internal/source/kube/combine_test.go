@@ -9,7 +9,7 @@ import (
 )
 
 func TestCombine(t *testing.T) {
-	s := graph.NewSnapshot()
+	s := graph.NewBuilder()
 	open := s.Add(&graph.Resource{GroupKind: graph.ConfigMap, Plural: "configmaps", Namespaced: true})
 	confined := s.Add(&graph.Resource{GroupKind: graph.Secret, Plural: "secrets", Namespaced: true})
 	s.Fail(confined, "", graph.Failure{Quiet: true})

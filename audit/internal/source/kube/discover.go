@@ -47,9 +47,9 @@ func (r *Reader) discover(ctx context.Context) error {
 		return errors.New("discover the cluster's kinds: the server does not offer Kubernetes' core API")
 	}
 	r.add(groups, lists)
-	r.Snapshot.Discovered(failed)
-	if namespaces := r.Snapshot.Resource(graph.Namespace); namespaces != nil && r.client.unidentified != "" {
-		r.Snapshot.Fail(namespaces, "", graph.Failure{Cause: r.client.unidentified})
+	r.Discovered(failed)
+	if namespaces := r.Resource(graph.Namespace); namespaces != nil && r.client.unidentified != "" {
+		r.Fail(namespaces, "", graph.Failure{Cause: r.client.unidentified})
 	}
 	return nil
 }
@@ -84,7 +84,7 @@ func (r *Reader) addResource(group, version string, offered *metav1.APIResource,
 	kind := schema.GroupKind{Group: group, Kind: offered.Kind}
 	// The collector tracks what it can list, watch and delete. A CRD that is being deleted keeps those verbs.
 	tracked := listable && slices.Contains(offered.Verbs, "watch") && slices.Contains(offered.Verbs, "delete")
-	resource := r.Snapshot.Add(&graph.Resource{
+	resource := r.Add(&graph.Resource{
 		GroupKind: kind, Plural: offered.Name, ShortNames: offered.ShortNames, Namespaced: offered.Namespaced,
 		Builtin: graph.BuiltinGroup(group), Virtual: !tracked || graph.Ignored(kind),
 	})
@@ -95,7 +95,7 @@ func (r *Reader) addResource(group, version string, offered *metav1.APIResource,
 		resource.Versions = append(resource.Versions, version)
 	}
 	if !listable {
-		r.Snapshot.Fail(resource, "", graph.Failure{Cause: "the kind cannot be listed", Quiet: true})
+		r.Fail(resource, "", graph.Failure{Cause: "the kind cannot be listed", Quiet: true})
 	}
 }
 
@@ -113,19 +113,19 @@ func (r *Reader) reconcileDefinitions(ctx context.Context) {
 	r.read(ctx, combine(wants))
 	for _, crd := range r.undiscoveredDefinitions() {
 		definition := graph.DetailOf[graph.Definition](crd)
-		if definition == nil || r.Snapshot.Resource(definition.Defines) != nil {
+		if definition == nil || r.Resource(definition.Defines) != nil {
 			continue
 		}
 		expected := len(definition.Served) == 0 || definition.Pending || crd.Deletion != nil
-		resource := r.Snapshot.Add(&graph.Resource{GroupKind: definition.Defines, Plural: definition.Plural, Namespaced: definition.Namespaced, Virtual: expected})
-		r.Snapshot.Fail(resource, "", graph.Failure{Cause: graph.NotServed, Quiet: expected})
+		resource := r.Add(&graph.Resource{GroupKind: definition.Defines, Plural: definition.Plural, Namespaced: definition.Namespaced, Virtual: expected})
+		r.Fail(resource, "", graph.Failure{Cause: graph.NotServed, Quiet: expected})
 	}
 }
 
 func (r *Reader) undiscoveredDefinitions() []*graph.Object {
 	var missing []*graph.Object
-	for crd := range r.Snapshot.Each(graph.CRD) {
-		if r.Snapshot.Defined(crd) == nil {
+	for crd := range r.Each(graph.CRD) {
+		if r.Defined(crd) == nil {
 			missing = append(missing, crd)
 		}
 	}
@@ -135,9 +135,9 @@ func (r *Reader) undiscoveredDefinitions() []*graph.Object {
 // rediscover repeats discovery. If that fails, no kind can be called removed, which a gap on the CRDs ensures.
 func (r *Reader) rediscover(ctx context.Context) {
 	if err := r.discover(ctx); err != nil {
-		r.Snapshot.Discovered(map[string]string{graph.CRD.Group: err.Error()})
-		if definitions := r.Snapshot.Resource(graph.CRD); definitions != nil {
-			r.Snapshot.Fail(definitions, "", graph.Failure{Cause: err.Error()})
+		r.Discovered(map[string]string{graph.CRD.Group: err.Error()})
+		if definitions := r.Resource(graph.CRD); definitions != nil {
+			r.Fail(definitions, "", graph.Failure{Cause: err.Error()})
 		}
 	}
 }

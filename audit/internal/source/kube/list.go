@@ -40,7 +40,7 @@ var errNotAList = errors.New("the answer is not a Kubernetes list")
 // lister lists one scope after another, and keeps its buffers between them.
 type lister struct {
 	*Client
-	decoder decode.Decoder
+	decoder *decode.Decoder
 	buffer  *bufio.Reader
 }
 

@@ -13,11 +13,12 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"auditor/audit/internal/graph"
+	"auditor/audit/internal/source/decode"
 )
 
 // Reader fills one snapshot. A list that fails becomes a failure in the snapshot, not an error.
 type Reader struct {
-	Snapshot *graph.Snapshot
+	*graph.Builder
 	// Cached lets the server answer [Reader.Walk] from its watch cache, as it does the controllers, which spares etcd
 	// and most of the server's work. What [Reader.Fetch] reads to confirm a finding is always current.
 	Cached bool
@@ -36,15 +37,17 @@ type Reader struct {
 }
 
 // NewReader runs discovery. progress hears of each list that ends.
-func (c *Client) NewReader(ctx context.Context, fallback []string, progress func(done, total, objects int)) (*Reader, error) {
-	r := &Reader{Snapshot: graph.NewSnapshot(), client: c, fallback: fallback, progress: progress, full: map[*graph.Resource]bool{}}
+func (c *Client) NewReader(
+	ctx context.Context, fields decode.Fields, fallback []string, progress func(done, total, objects int),
+) (*Reader, error) {
+	r := &Reader{Builder: graph.NewBuilder(), client: c, fallback: fallback, progress: progress, full: map[*graph.Resource]bool{}}
 	for range c.options.Concurrency {
-		r.listers = append(r.listers, &lister{Client: c, buffer: bufio.NewReaderSize(nil, readBuffer)})
+		r.listers = append(r.listers, &lister{Client: c, decoder: decode.New(fields), buffer: bufio.NewReaderSize(nil, readBuffer)})
 	}
 	if err := r.discover(ctx); err != nil {
 		return nil, err
 	}
-	r.Snapshot.Live, r.Snapshot.Now = true, c.Now()
+	r.Live, r.Now = true, c.Now()
 	return r, nil
 }
 
@@ -55,7 +58,7 @@ var largestFirst = []schema.GroupKind{graph.Pod, graph.ReplicaSet, graph.Secret,
 func (r *Reader) Walk(ctx context.Context, deferred, body func(*graph.Resource) bool) {
 	walk := func() {
 		var wants []graph.Want
-		for _, resource := range r.Snapshot.Resources() {
+		for _, resource := range r.Resources() {
 			if resource.Unread() && !resource.Virtual && !deferred(resource) {
 				wants = append(wants, graph.Want{Resource: resource, Body: body(resource)})
 			}
@@ -64,7 +67,7 @@ func (r *Reader) Walk(ctx context.Context, deferred, body func(*graph.Resource) 
 		slices.SortStableFunc(wants, func(a, b graph.Want) int { return cmp.Compare(rank(a), rank(b)) })
 		r.read(ctx, wants)
 	}
-	definitions := r.Snapshot.Resource(graph.CRD)
+	definitions := r.Resource(graph.CRD)
 	unread := definitions != nil && definitions.Unread()
 	walk()
 	if unread && !definitions.Unread() {
@@ -83,11 +86,11 @@ func (r *Reader) Err() error {
 
 // Fetch reads what a round of checks asked for.
 func (r *Reader) Fetch(ctx context.Context, wants []graph.Want, rediscover bool) {
-	r.Snapshot.NextRound()
+	r.NextRound()
 	r.Cached = false
 	if rediscover {
 		r.rediscover(ctx)
-		for _, resource := range r.Snapshot.Resources() {
+		for _, resource := range r.Resources() {
 			if resource.Unread() && !resource.Virtual {
 				wants = append(wants, graph.Want{Resource: resource})
 			}
@@ -150,14 +153,14 @@ func (r *Reader) record(want graph.Want, objects []*graph.Object, err error) (in
 	r.progress(r.done, r.total, r.objects)
 	if err == nil {
 		r.succeeded = true
-		r.Snapshot.Put(resource, want.Scope, objects)
+		r.Put(resource, want.Scope, objects)
 		return nil
 	}
 	if r.firstErr == nil {
 		r.firstErr = fmt.Errorf("nothing could be read: list %s: %s", resource.Name(), causeOf(err))
 	}
 	outOfScope := statusCode(err) == http.StatusForbidden && len(r.fallback) > 0 && !slices.Contains(r.fallback, want.Namespace)
-	r.Snapshot.Fail(resource, want.Namespace, graph.Failure{Cause: causeOf(err), Quiet: outOfScope})
+	r.Fail(resource, want.Namespace, graph.Failure{Cause: causeOf(err), Quiet: outOfScope})
 	if outOfScope && whole && resource.Namespaced {
 		for _, want.Namespace = range r.fallback {
 			instead = append(instead, want)

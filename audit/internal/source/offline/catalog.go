@@ -72,7 +72,7 @@ func (c *catalog) snapshot(entries []entry, survey *dump.Survey, complete bool) 
 		}
 	}
 	c.define(survey)
-	s := graph.NewSnapshot()
+	s := graph.NewBuilder()
 	s.Expect(len(entries))
 	s.Dump.Extensions = c.extensions
 	for _, r := range c.resources {
@@ -87,9 +87,9 @@ func (c *catalog) snapshot(entries []entry, survey *dump.Survey, complete bool) 
 			s.Put(r, graph.Scope{}, c.objects[r])
 		}
 	}
-	s.Discovered(unavailable(s))
+	s.Discovered(unavailable(s.Snapshot))
 	cover(s, entries, survey, complete)
-	return s
+	return s.Snapshot
 }
 
 // define settles each kind's names, scope and versions.

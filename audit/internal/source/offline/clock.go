@@ -117,7 +117,7 @@ func newest(o *graph.Object, limit int64) (latest int64) {
 // heartbeatLag says how long before the dump's end the locks were read that a working cluster always renews, if it has any.
 func heartbeatLag(s *graph.Snapshot, locks []timedLock, latest map[part]int64, end int64) (lag int64, beating bool) {
 	for _, l := range locks {
-		node := l.Namespace == lock.NodeLeases && (s.Get(graph.Node, "", l.Name) != nil || !s.Sees(graph.Node, ""))
+		node := l.Namespace == lock.NodeLeases && (s.Get(graph.Node, "", l.Name) != nil || !s.Covers(graph.Node, ""))
 		controlPlane := l.Namespace == metav1.NamespaceSystem &&
 			(l.Name == "kube-controller-manager" || l.Name == "kube-scheduler" || strings.HasPrefix(l.Name, "apiserver-"))
 		if behind := end - latest[l.namespacePart()]; (node || controlPlane) && behind <= longestDump {

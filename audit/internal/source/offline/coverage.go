@@ -12,8 +12,8 @@ import (
 const partlyInDump = "the dump has some, but does not show that it has all"
 
 // cover records in the snapshot where the dump may lack objects, and what the report should say of that.
-func cover(s *graph.Snapshot, entries []entry, survey *dump.Survey, complete bool) {
-	faults := damage(s, entries, survey)
+func cover(s *graph.Builder, entries []entry, survey *dump.Survey, complete bool) {
+	faults := damage(s.Snapshot, entries, survey)
 	disproof := disprove(s, entries, survey)
 	s.Partial = !complete || disproof != ""
 	if s.Partial {
@@ -51,7 +51,7 @@ func cover(s *graph.Snapshot, entries []entry, survey *dump.Survey, complete boo
 }
 
 // disprove says why the dump cannot be of a whole cluster, if it shows that.
-func disprove(s *graph.Snapshot, entries []entry, survey *dump.Survey) string {
+func disprove(s *graph.Builder, entries []entry, survey *dump.Survey) string {
 	for _, file := range survey.Files {
 		if file.Collector != "" {
 			return fmt.Sprintf("this is %s, which need not hold the whole cluster", file.Collector)
@@ -71,7 +71,7 @@ func fromServer(entries []entry) bool {
 }
 
 // mayBeComplete reports whether it is fair to suggest --complete: a dump from a server must have what every cluster has.
-func mayBeComplete(s *graph.Snapshot) bool {
+func mayBeComplete(s *graph.Builder) bool {
 	if !slices.ContainsFunc(s.Objects(), func(o *graph.Object) bool { return o.ResourceVersion != "" }) {
 		return true
 	}

@@ -33,15 +33,15 @@ func hasLandmarks(r *graph.Resource, namespace string) bool {
 
 // evidence is what shows that a dump has every object of a kind in a namespace.
 type evidence struct {
-	*graph.Snapshot
+	*graph.Builder
 	// listed holds what a list vouches for, and stocked what only its objects do.
 	listed, stocked map[shelf]bool
 	// namespaces holds those that the dump has, or has objects in.
 	namespaces map[string]bool
 }
 
-func gather(s *graph.Snapshot, entries []entry, survey *dump.Survey) *evidence {
-	e := &evidence{Snapshot: s, listed: map[shelf]bool{}, stocked: map[shelf]bool{}, namespaces: map[string]bool{}}
+func gather(s *graph.Builder, entries []entry, survey *dump.Survey) *evidence {
+	e := &evidence{Builder: s, listed: map[shelf]bool{}, stocked: map[shelf]bool{}, namespaces: map[string]bool{}}
 	for namespace := range s.Each(graph.Namespace) {
 		e.namespaces[namespace.Name] = true
 	}
@@ -52,7 +52,7 @@ func gather(s *graph.Snapshot, entries []entry, survey *dump.Survey) *evidence {
 		}
 	}
 	delete(e.namespaces, "")
-	byName := resourcesByName(s)
+	byName := resourcesByName(s.Snapshot)
 	for _, file := range survey.Files {
 		switch {
 		case file.Damage != nil:

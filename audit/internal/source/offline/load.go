@@ -28,7 +28,8 @@ type Options struct {
 	// Complete is set if the dump holds every kind in every namespace. It is believed unless the dump disproves it.
 	Complete bool
 	// AsOf is the time of the dump. If zero, it is the newest timestamp that is not in the future.
-	AsOf time.Time
+	AsOf   time.Time
+	Fields decode.Fields
 }
 
 type item struct {
@@ -68,7 +69,7 @@ func Load(ctx context.Context, read Read, options Options) (*graph.Snapshot, err
 	var survey *dump.Survey
 	group, ctx := errgroup.WithContext(ctx)
 	for range min(runtime.GOMAXPROCS(0), 8) {
-		group.Go(func() error { return decodeBatches(queue) })
+		group.Go(func() error { return decodeBatches(decode.New(options.Fields), queue) })
 	}
 	group.Go(func() error {
 		defer close(queue)
@@ -119,8 +120,7 @@ func Load(ctx context.Context, read Read, options Options) (*graph.Snapshot, err
 	return snapshot, nil
 }
 
-func decodeBatches(queue <-chan *batch) error {
-	decoder := &decode.Decoder{}
+func decodeBatches(decoder *decode.Decoder, queue <-chan *batch) error {
 	for b := range queue {
 		for _, it := range b.items {
 			e := decodeItem(decoder, &it)

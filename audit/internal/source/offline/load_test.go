@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"auditor/audit/internal/graph"
+	"auditor/audit/internal/source/decode"
 	"auditor/audit/internal/source/dump"
 )
 
@@ -13,7 +14,7 @@ func load(t *testing.T, manifests string) *graph.Snapshot {
 	t.Helper()
 	s, err := Load(t.Context(), func(ctx context.Context, visit func(dump.Document) error) (*dump.Survey, error) {
 		return dump.ReadBytes(ctx, "test.yaml", []byte(manifests), visit)
-	}, Options{Complete: true})
+	}, Options{Fields: decode.Fields{Readers: decode.BuiltinReaders()}, Complete: true})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -46,7 +47,7 @@ metadata:
     - {apiVersion: apps.example.com/v1, kind: Rollout, name: a, uid: a}
     - {apiVersion: removed.example.com/v1, kind: Rollout, name: b, uid: b}
     - {apiVersion: down.example.com/v1, kind: Rollout, name: c, uid: c}`)
-	owners := s.View().Owners(s.Get(graph.ConfigMap, "default", "child"))
+	owners := graph.NewRound(s).Owners(s.Get(graph.ConfigMap, "default", "child"))
 	if owners[0].State != graph.Gone || !owners[0].Mappable || owners[1].State != graph.KindRemoved || owners[2].State != graph.Unseen {
 		t.Errorf("the owners are %+v", owners)
 	}

@@ -3,12 +3,14 @@ package checks
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"auditor/audit"
 	"auditor/cmd/auditor/e2e/internal/e2e"
 	"auditor/internal/testenv/cases"
 	"auditor/internal/testenv/controlplane"
@@ -58,6 +60,14 @@ func everyReadingAgrees(t *testing.T, plane *controlplane.Plane) {
 		got := run(t, plane, flags...).Exits(t, want.Code)
 		if diff := cmp.Diff(want.Report(t).Findings, got.Report(t).Findings, cmpopts.IgnoreFields(report.Finding{}, "FirstSeen")); diff != "" {
 			t.Errorf("%s (-protobuf +got):\n%s", name, diff)
+		}
+	}
+	// A narrowed run reads less at first, which must change no verdict and no word.
+	for _, c := range audit.Checks() {
+		among := slices.DeleteFunc(want.Report(t).Findings, func(f report.Finding) bool { return f.Check != c.Name })
+		alone := run(t, plane, "--checks", c.Name).Exits(t, 0, 3).Report(t).Findings
+		if diff := cmp.Diff(among, alone, cmpopts.IgnoreFields(report.Finding{}, "FirstSeen"), cmpopts.EquateEmpty()); diff != "" {
+			t.Errorf("%s (-among all +alone):\n%s", c.Name, diff)
 		}
 	}
 }

@@ -1,6 +1,4 @@
-package known
-
-import "sync"
+package facts
 
 // Finalizer says what a finalizer is for.
 type Finalizer struct {
@@ -13,11 +11,9 @@ type Finalizer struct {
 	NeverForce bool `json:"neverForce"`
 }
 
-var finalizers = sync.OnceValue(func() []Finalizer { return load[Finalizer]("finalizers") })
-
-// FinalizerNamed describes a finalizer, in general terms if it is not known.
-func FinalizerNamed(name string) Finalizer {
-	for _, finalizer := range finalizers() {
+// Finalizer describes a finalizer, in general terms if it is not known.
+func (f *Facts) Finalizer(name string) Finalizer {
+	for _, finalizer := range f.Finalizers {
 		if anyGlob(finalizer.Names, name) {
 			return finalizer
 		}

@@ -1,33 +1,38 @@
-// Package known holds what the auditor knows of particular products, as data. To teach it another, add an entry to
+// Package facts holds what the auditor knows of particular products, as data. To teach it another, add an entry to
 // the file in data/ that says so at its top.
-package known
+package facts
 
 import (
 	"embed"
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
 	"sigs.k8s.io/yaml"
 
 	"auditor/audit/internal/graph"
+	"auditor/internal/glob"
 )
 
 //go:embed data/*.yaml
 var data embed.FS
 
-// The lists of objects. Each file's header says what a match means.
-var (
-	Platform   = list("platform")
-	ReadByName = list("read-by-name")
-	LookAlikes = list("lock-look-alikes")
-	KeepMarks  = list("keep-marks")
-	Copies     = list("copies")
-	Managed    = list("managed")
+// Facts is what one run knows of products. The header of each list's file says what a match means.
+type Facts struct {
+	Platform, ReadByName, LookAlikes, KeepMarks, Copies, Managed List
 	// RuntimeLabels describes labels of Pods.
-	RuntimeLabels = list("runtime-labels")
-)
+	RuntimeLabels List
+	Finalizers    []Finalizer
+}
+
+// Builtin returns the facts that ship with the auditor.
+func Builtin() *Facts {
+	return &Facts{
+		Platform: load[Entry]("platform"), ReadByName: load[Entry]("read-by-name"), LookAlikes: load[Entry]("lock-look-alikes"),
+		KeepMarks: load[Entry]("keep-marks"), Copies: load[Entry]("copies"), Managed: load[Entry]("managed"),
+		RuntimeLabels: load[Entry]("runtime-labels"), Finalizers: load[Finalizer]("finalizers"),
+	}
+}
 
 // Entry describes objects. Every field that is given must match, and a list matches if any of its items does.
 // Items may hold `*`.
@@ -45,10 +50,8 @@ type Entry struct {
 	Types []string `json:"types"`
 }
 
-// List is one data file.
-type List struct{ entries func() []Entry }
-
-func list(name string) List { return List{sync.OnceValue(func() []Entry { return load[Entry](name) })} }
+// List describes a set of objects.
+type List []Entry
 
 // load panics on a bad file: the files are embedded, and a test loads each.
 func load[T any](name string) []T {
@@ -65,10 +68,9 @@ func load[T any](name string) []T {
 
 // Match returns the first entry that describes the object, or nil.
 func (l List) Match(o *graph.Object) *Entry {
-	entries := l.entries()
-	for i := range entries {
-		if entries[i].matches(o) {
-			return &entries[i]
+	for i := range l {
+		if l[i].matches(o) {
+			return &l[i]
 		}
 	}
 	return nil
@@ -84,13 +86,13 @@ func (e *Entry) matches(o *graph.Object) bool {
 }
 
 func anyGlob(patterns []string, text string) bool {
-	return len(patterns) == 0 || slices.ContainsFunc(patterns, func(pattern string) bool { return glob(pattern, text) })
+	return len(patterns) == 0 || slices.ContainsFunc(patterns, func(pattern string) bool { return glob.Match(pattern, text) })
 }
 
 func (e *Entry) anyPair(patterns []string, pairs graph.Pairs) bool {
 	for _, pair := range pairs {
 		for _, pattern := range patterns {
-			if key, value, valued := strings.Cut(pattern, "="); glob(key, pair.Key) && (!valued || glob(value, e.folded(pair.Value))) {
+			if key, value, valued := strings.Cut(pattern, "="); glob.Match(key, pair.Key) && (!valued || glob.Match(value, e.folded(pair.Value))) {
 				return true
 			}
 		}
@@ -105,39 +107,18 @@ func (e *Entry) folded(value string) string {
 	return value
 }
 
-// glob matches text against a pattern in which `*` stands for any run of characters.
-func glob(pattern, text string) bool {
-	prefix, rest, wild := strings.Cut(pattern, "*")
-	if !wild {
-		return pattern == text
-	}
-	text, matched := strings.CutPrefix(text, prefix)
-	for matched {
-		var part string
-		if part, rest, wild = strings.Cut(rest, "*"); !wild {
-			return strings.HasSuffix(text, part)
-		}
-		_, text, matched = strings.Cut(text, part)
-	}
-	return false
-}
-
-var valuedAnnotations = sync.OnceValue(func() map[string]bool {
-	keys := map[string]bool{}
-	for _, l := range []List{Platform, ReadByName, LookAlikes, KeepMarks, Copies, Managed} {
-		for _, entry := range l.entries() {
-			for _, pattern := range entry.Annotations {
-				if key, _, valued := strings.Cut(pattern, "="); valued {
-					keys[key] = true
-				}
+// ValuedAnnotations returns the annotations whose values some entry tests, and which must therefore be kept.
+func (f *Facts) ValuedAnnotations() []string {
+	var keys []string
+	for _, entry := range slices.Concat(f.Platform, f.ReadByName, f.LookAlikes, f.KeepMarks, f.Copies, f.Managed) {
+		for _, pattern := range entry.Annotations {
+			if key, _, valued := strings.Cut(pattern, "="); valued {
+				keys = append(keys, key)
 			}
 		}
 	}
 	return keys
-})
-
-// ReadsAnnotation reports whether some entry tests the annotation's value, which must then be kept.
-func ReadsAnnotation(key string) bool { return valuedAnnotations()[key] }
+}
 
 // Own reports whether the object belongs to an installation of the auditor.
 func Own(o *graph.Object) bool { return o.Labels.Get("auditor/own") == "true" }

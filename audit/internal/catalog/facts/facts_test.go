@@ -1,4 +1,4 @@
-package known
+package facts
 
 import (
 	"slices"
@@ -24,7 +24,7 @@ func TestEveryFileLoads(t *testing.T) {
 				t.Errorf("%s: %+v has no reason, or matches an ordinary object", name, entry)
 			}
 			for _, pattern := range entry.Annotations {
-				if key, _, valued := strings.Cut(pattern, "="); valued && (strings.Contains(key, "*") || !ReadsAnnotation(key)) {
+				if key, _, valued := strings.Cut(pattern, "="); valued && (strings.Contains(key, "*") || !slices.Contains(Builtin().ValuedAnnotations(), key)) {
 					t.Errorf("%s: the value that %s tests is dropped in decoding", name, pattern)
 				}
 			}
@@ -33,14 +33,14 @@ func TestEveryFileLoads(t *testing.T) {
 }
 
 func TestEveryFinalizerIsReachable(t *testing.T) {
-	for _, finalizer := range finalizers() {
+	for _, finalizer := range Builtin().Finalizers {
 		for _, name := range finalizer.Names {
-			if got := FinalizerNamed(name); !slices.Equal(got.Names, finalizer.Names) || got.Leaks == "" || got.RemovedBy == "" {
+			if got := Builtin().Finalizer(name); !slices.Equal(got.Names, finalizer.Names) || got.Leaks == "" || got.RemovedBy == "" {
 				t.Errorf("%s gives %+v", name, got)
 			}
 		}
 	}
-	if other := FinalizerNamed("example.test/other"); other.Names != nil || other.Leaks == "" {
+	if other := Builtin().Finalizer("example.test/other"); other.Names != nil || other.Leaks == "" {
 		t.Errorf("an unknown finalizer gives %+v", other)
 	}
 }

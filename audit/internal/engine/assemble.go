@@ -1,49 +1,50 @@
-package audit
+package engine
 
 import (
 	"cmp"
+	"crypto/rand"
 	"fmt"
 	"slices"
 	"strings"
-
-	"k8s.io/apimachinery/pkg/runtime/schema"
+	"time"
 
 	"auditor/audit/internal/check"
 	"auditor/audit/internal/graph"
 	"auditor/audit/internal/policy"
 	"auditor/audit/internal/prune"
+	"auditor/internal/storekey"
 	"auditor/report"
 )
 
-// report applies the allowlist to the outcome, and puts everything in order.
-func (a *audit) report() *report.Report {
-	s := a.view.Snapshot
+// Report applies the allowlist to the outcome, and puts everything in order.
+func (a *Audit) Report() *report.Report {
+	s := a.seen
 	r := &report.Report{
 		SchemaVersion: report.SchemaVersion,
 		Run: report.Run{
-			ID: runID(s.Now, s.Live), StartedAt: s.Now, Trigger: cmp.Or(a.options.Trigger, "manual"),
+			ID: runID(s.Now, s.Live), StartedAt: s.Now, Trigger: cmp.Or(a.config.Trigger, "manual"),
 			Objects: len(s.Objects()), TooYoung: len(a.outcome.Young), Namespaces: a.settings.Namespaces, DryRun: !s.Live,
 		},
 		Findings: a.findings(), Gaps: a.gaps(), Expiries: a.policy.Expiries(),
 	}
 	r.Run.Cluster, r.Run.ClusterUID = a.identity()
-	for _, c := range a.checks {
+	for _, c := range a.selected {
 		r.Run.Checks = append(r.Run.Checks, c.Name)
 	}
-	if a.plan != nil {
-		r.Actions = a.plan.Actions()
+	if a.Plan != nil {
+		r.Actions = a.Plan.Actions()
 	}
 	r.Notices = a.notices(r)
 	r.NamespaceLabels = a.namespaceLabels(r)
 	return r
 }
 
-func (a *audit) identity() (name, uid string) {
-	name, uid = a.source.identity(a.view.Snapshot)
-	return cmp.Or(a.options.Cluster, name), uid
+func (a *Audit) identity() (name, uid string) {
+	name, uid = a.source.Identity(a.seen)
+	return cmp.Or(a.config.Cluster, name), uid
 }
 
-func (a *audit) findings() []report.Finding {
+func (a *Audit) findings() []report.Finding {
 	findings := make([]report.Finding, len(a.outcome.Found))
 	for i := range a.outcome.Found {
 		findings[i] = a.outcome.Found[i].Finding
@@ -53,7 +54,7 @@ func (a *audit) findings() []report.Finding {
 	return findings
 }
 
-func (a *audit) allowance(found *check.Found) *report.Allowed {
+func (a *Audit) allowance(found *check.Found) *report.Allowed {
 	if rule, _ := a.policy.Allow(prune.Subject(found)); rule != nil {
 		return &report.Allowed{Reason: rule.Reason, Expires: rule.Expires}
 	}
@@ -67,23 +68,23 @@ func (a *audit) allowance(found *check.Found) *report.Allowed {
 	return &report.Allowed{Reason: reason}
 }
 
-func (a *audit) gaps() []report.Gap {
-	gaps := a.view.Gaps()
+func (a *Audit) gaps() []report.Gap {
+	gaps := a.round.Gaps()
 	for i := range gaps {
 		gaps[i].Accepted = a.policy.Accept(gaps[i]) != nil
 	}
 	return gaps
 }
 
-func (a *audit) notices(r *report.Report) []report.Notice {
-	notices := slices.Concat(a.outcome.Notices, a.policy.Notices(policy.Scope{Checks: a.options.Checks, Namespaces: a.settings.Namespaces}))
+func (a *Audit) notices(r *report.Report) []report.Notice {
+	notices := slices.Concat(a.outcome.Notices, a.policy.Notices(policy.Scope{Checks: a.config.Checks, Namespaces: a.settings.Namespaces}))
 	add := func(code, message string) { notices = append(notices, report.Notice{Code: code, Message: message}) }
-	for _, unknown := range a.policy.UnknownKinds(a.view.Spellings()) {
+	for _, unknown := range a.policy.UnknownKinds(a.seen.Spellings()) {
 		notices = append(notices, unknown.Notice())
 	}
-	notices = append(notices, a.view.Dump.Notices...)
+	notices = append(notices, a.seen.Dump.Notices...)
 	for _, namespace := range a.settings.Namespaces {
-		if a.view.Sees(graph.Namespace, "") && a.view.Get(graph.Namespace, "", namespace) == nil {
+		if a.seen.Covers(graph.Namespace, "") && a.seen.Get(graph.Namespace, "", namespace) == nil {
 			add("no-such-namespace", fmt.Sprintf("There is no namespace %s.", namespace))
 		}
 	}
@@ -92,8 +93,8 @@ func (a *audit) notices(r *report.Report) []report.Notice {
 			add("allow-without-reason", fmt.Sprintf("The %s annotation of %s gives no reason, so it allows nothing.", graph.AllowAnnotation, found.Subject))
 		}
 	}
-	if a.plan != nil && a.plan.Blocked != "" && len(r.Actions) > 0 {
-		add("prune-blocked", "Nothing is pruned: "+a.plan.Blocked+".")
+	if a.Plan != nil && a.Plan.Blocked != "" && len(r.Actions) > 0 {
+		add("prune-blocked", "Nothing is pruned: "+a.Plan.Blocked+".")
 	}
 	slices.SortFunc(notices, func(a, b report.Notice) int {
 		return cmp.Or(cmp.Compare(a.Code, b.Code), cmp.Compare(a.Message, b.Message))
@@ -101,10 +102,10 @@ func (a *audit) notices(r *report.Report) []report.Notice {
 	return slices.Compact(notices)
 }
 
-func (a *audit) namespaceLabels(r *report.Report) map[string]map[string]string {
+func (a *Audit) namespaceLabels(r *report.Report) map[string]map[string]string {
 	labels := map[string]map[string]string{}
 	add := func(name string) {
-		if namespace := a.view.Get(graph.Namespace, "", name); namespace != nil && labels[name] == nil {
+		if namespace := a.seen.Get(graph.Namespace, "", name); namespace != nil && labels[name] == nil {
 			labels[name] = namespace.Labels.Map()
 		}
 	}
@@ -117,6 +118,11 @@ func (a *audit) namespaceLabels(r *report.Report) map[string]map[string]string {
 	return labels
 }
 
-func kindOf(o report.Object) schema.GroupKind {
-	return graph.OwnerRef{APIVersion: o.APIVersion, Kind: o.Kind}.GroupKind()
+// runID sorts by time. A dump's is fixed, so that the same input gives the same bytes.
+func runID(started time.Time, live bool) string {
+	suffix := "dump"
+	if live {
+		suffix = strings.ToLower(rand.Text()[:6])
+	}
+	return storekey.RunID(started, suffix)
 }

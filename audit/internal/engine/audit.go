@@ -1,0 +1,138 @@
+package engine
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"auditor/audit/internal/catalog"
+	"auditor/audit/internal/check"
+	"auditor/audit/internal/graph"
+	"auditor/audit/internal/memory"
+	"auditor/audit/internal/policy"
+	"auditor/audit/internal/prune"
+	"auditor/audit/internal/source/decode"
+	"auditor/audit/internal/source/kube"
+	"auditor/report"
+)
+
+// Source is a cluster or a dump.
+type Source interface {
+	// Open returns the snapshot, and for a live cluster the reader that fills it.
+	Open(context.Context, decode.Fields) (*graph.Snapshot, *kube.Reader, error)
+	Identity(*graph.Snapshot) (name, uid string)
+}
+
+// Config is what one audit is to do. Its check names and its policy have been validated.
+type Config struct {
+	Catalog *catalog.Catalog
+	// Checks names those to report for. Empty means all.
+	Checks []string
+	// Settings has its Memory and Allowed filled in by the engine.
+	Settings check.Settings
+	Policy   policy.Policy
+	// Memory is what the previous run left for this one.
+	Memory []byte
+	// Cluster overrides the source's name for itself, and Trigger says what started the run.
+	Cluster, Trigger string
+	// Prune is nil unless a plan is wanted.
+	Prune *PruneConfig
+}
+
+// PruneConfig limits a prune, and says where its backups go.
+type PruneConfig struct {
+	After           time.Duration
+	Max             int
+	Vault           prune.Vault
+	BackupRetention time.Duration
+}
+
+// Audit is one reading of a source, and what the checks made of it.
+type Audit struct {
+	// Plan is nil unless one was wanted.
+	Plan *prune.Plan
+
+	source Source
+	config Config
+	// running holds the selected checks, and those that must run for their sake.
+	selected, running []*check.Check
+	settings          *check.Settings
+	policy            *policy.Matcher
+	rules             *prune.Rules
+	// reader is nil for a dump.
+	reader *kube.Reader
+	seen   *graph.Snapshot
+	// question is asked in each round, after the checks.
+	question func(*graph.Asker)
+
+	round   graph.Round
+	outcome *check.Outcome
+}
+
+// Run reads the source until the checks have their answers.
+func Run(ctx context.Context, source Source, config Config) (*Audit, error) {
+	a, err := begin(ctx, source, config)
+	if err != nil {
+		return nil, err
+	}
+	return a, a.read(ctx)
+}
+
+func begin(ctx context.Context, source Source, config Config) (a *Audit, err error) {
+	a = &Audit{source: source, config: config, settings: new(config.Settings), question: func(*graph.Asker) {}}
+	if a.selected, err = config.Catalog.Select(config.Checks); err != nil {
+		return nil, err
+	}
+	a.running = config.Catalog.WithNeeded(a.selected)
+	if config.Prune != nil && len(config.Policy.Allow) > 0 { // Narrowing a run must not get round a rule that allows another finding.
+		a.running = config.Catalog.Checks
+	}
+	if a.seen, a.reader, err = source.Open(ctx, config.Catalog.Fields()); err != nil {
+		return nil, err
+	}
+	if a.settings.Memory, err = memory.Decode(config.Memory); err != nil {
+		return nil, err
+	}
+	a.settings.Namespaces, a.settings.Allowed = slices.Compact(slices.Sorted(slices.Values(a.settings.Namespaces))), a.allowedToStay
+	if a.policy, err = policy.NewMatcher(config.Policy, config.Catalog.Names(), a.seen.Now); err != nil {
+		return nil, err
+	}
+	a.rules = &prune.Rules{
+		Policy: a.policy, Facts: config.Catalog.Facts, LockStaleAfter: a.settings.LockStaleAfter, Sightings: a.settings.Memory.Sightings,
+	}
+	if p := config.Prune; p != nil {
+		a.rules.After, a.rules.Max = p.After, p.Max
+		if p.Vault != nil {
+			a.rules.Objections, err = a.archive().Objections(ctx)
+		}
+	}
+	return a, err
+}
+
+// allowedToStay reports whether someone has allowed the object's finding for a check.
+func (a *Audit) allowedToStay(checkName string, o *graph.Object) bool {
+	return strings.TrimSpace(o.Annotations.Get(graph.AllowAnnotation)) != "" ||
+		a.policy.Covers(prune.Subject(&check.Found{Finding: report.Finding{Check: checkName}, Subject: o}))
+}
+
+// Memory returns what the next run must know of this one.
+func (a *Audit) Memory() ([]byte, error) {
+	next := memory.Memory{
+		Controlled: check.Controllers(a.seen, a.settings.Memory.Controlled),
+		Sightings:  a.rules.Sighted(a.seen, a.outcome, a.Plan, len(a.round.Gaps()) > 0),
+	}
+	return next.Encode()
+}
+
+// Verified reports whether this run saw enough to say that an earlier finding, which it lacks, is resolved.
+func (a *Audit) Verified(finding report.Finding) bool {
+	object := finding.Object
+	unseen := func(o report.Object) bool { return !a.seen.Covers(graph.KindOf(o), o.Namespace) }
+	ran := slices.ContainsFunc(a.selected, func(c *check.Check) bool { return c.Name == finding.Check })
+	if !ran || !a.settings.InScope(object.Home()) || unseen(object) {
+		return false
+	}
+	o := a.seen.Get(graph.KindOf(object), object.Namespace, object.Name)
+	return o == nil || !a.outcome.Undecided(finding.Check, o) && !slices.ContainsFunc(finding.Related, unseen)
+}

@@ -1,0 +1,76 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"auditor/audit/internal/check"
+	"auditor/audit/internal/graph"
+	"auditor/audit/internal/reach"
+	"auditor/report"
+)
+
+// maxRounds bounds how often the checks may send the reader back. A quiet cluster needs at most four.
+const maxRounds = 6
+
+func (a *Audit) read(ctx context.Context) error {
+	if a.reader != nil {
+		a.walk(ctx)
+		if err := a.reader.Err(); err != nil && !errors.Is(ctx.Err(), context.Canceled) {
+			return err
+		}
+	}
+	return a.settle(ctx)
+}
+
+// walk lists every kind once. Custom resources are dear to decode, and most are needed in full only if some object looks
+// dead, so that is found out first.
+func (a *Audit) walk(ctx context.Context) {
+	tracing := slices.DeleteFunc(slices.Clone(a.running), func(c *check.Check) bool { return !c.Needs.Liveness })
+	declared := func(r *graph.Resource) bool {
+		return a.config.Prune != nil && r.CanName() || (a.config.Prune != nil || len(tracing) > 0) && slices.Contains(reach.Bodies, r.GroupKind) ||
+			slices.ContainsFunc(a.running, func(c *check.Check) bool { return slices.Contains(c.Needs.Bodies, r.GroupKind) })
+	}
+	never := func(*graph.Resource) bool { return false }
+	if a.config.Prune != nil || len(tracing) == 0 {
+		a.reader.Walk(ctx, never, declared)
+		return
+	}
+	a.reader.Walk(ctx, func(r *graph.Resource) bool { return !r.Builtin }, declared)
+	a.ask(tracing)
+	wants, _ := a.round.Wants()
+	inFull := map[*graph.Resource]bool{}
+	for _, want := range wants {
+		inFull[want.Resource] = inFull[want.Resource] || want.Body && want.Scope == graph.Scope{}
+	}
+	a.reader.Walk(ctx, never, func(r *graph.Resource) bool { return inFull[r] })
+}
+
+// settle asks and reads in turn, until the checks want nothing more.
+func (a *Audit) settle(ctx context.Context) error {
+	for round := 0; !errors.Is(ctx.Err(), context.Canceled); round++ {
+		a.ask(a.running)
+		wants, rediscover := a.round.Wants()
+		if a.reader == nil || len(wants) == 0 && !rediscover {
+			return nil
+		}
+		if round == maxRounds {
+			a.round.GiveUp()
+			return nil
+		}
+		a.reader.Fetch(ctx, wants, rediscover)
+	}
+	return context.Cause(ctx)
+}
+
+// ask runs one round.
+func (a *Audit) ask(checks []*check.Check) {
+	a.round = graph.NewRound(a.seen)
+	a.round.WaiveSecrets = a.policy.Accept(report.Gap{Resource: "secrets"}) != nil && !a.seen.Covers(graph.Secret, "")
+	a.outcome = check.Run(a.round.Asker, a.config.Catalog.Facts, checks, a.selected, a.settings)
+	a.question(a.round.Asker)
+	if a.config.Prune != nil {
+		a.Plan = a.rules.Plan(a.round, a.outcome)
+	}
+}

@@ -1,0 +1,163 @@
+package graph
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+// Builder is how a source fills a snapshot. Nothing else can change one.
+type Builder struct{ *Snapshot }
+
+// NewBuilder begins an empty snapshot.
+func NewBuilder() *Builder {
+	return &Builder{&Snapshot{
+		resources:    map[schema.GroupKind]*Resource{},
+		lowerCase:    map[schema.GroupKind]*Resource{},
+		byPlural:     map[string]*Resource{},
+		undiscovered: map[string]string{},
+		byUID:        map[string]*Object{},
+		collecting:   map[string]bool{},
+	}}
+}
+
+// Expect makes room in an empty snapshot for so many objects.
+func (s *Builder) Expect(objects int) { s.byUID = make(map[string]*Object, objects) }
+
+// Add registers a kind, and returns the snapshot's own record of it, which is the earlier one if there was one.
+func (s *Builder) Add(r *Resource) *Resource {
+	if known := s.resources[r.GroupKind]; known != nil {
+		return known
+	}
+	r.shelves, r.reads, r.failures = map[string][]*Object{}, map[Scope]uint8{}, map[string]Failure{}
+	s.resources[r.GroupKind], s.byPlural[r.Name()] = r, r
+	s.lowerCase[schema.GroupKind{Group: r.Group, Kind: strings.ToLower(r.Kind)}] = r
+	s.derived = derived{}
+	return r
+}
+
+// NextRound begins a round of reading. Whatever is read in it is known to be later than all before it.
+func (s *Builder) NextRound() { s.round++ }
+
+// Discovered records that discovery has run in this round, and the groups for which it failed.
+func (s *Builder) Discovered(failed map[string]string) {
+	s.discovered = s.round
+	maps.Copy(s.undiscovered, failed)
+}
+
+// Fail records that a kind could not be read in a namespace ("" for all).
+func (s *Builder) Fail(r *Resource, namespace string, failure Failure) {
+	r.failures[r.scoped(namespace)] = failure
+}
+
+// Cover exempts one namespace from a kind's quiet failure for all of them.
+func (s *Builder) Cover(r *Resource, namespace string) {
+	r.reads[Scope{Namespace: namespace}] = s.round
+}
+
+// Put records the complete result of one list, in place of whatever was known of that scope.
+func (s *Builder) Put(r *Resource, scope Scope, objects []*Object) {
+	listed := map[string][]*Object{}
+	for _, o := range objects {
+		listed[o.Namespace] = append(listed[o.Namespace], o)
+	}
+	if scope.Selector == "" {
+		r.reads[scope] = s.round
+		for namespace := range r.shelves {
+			if _, some := listed[namespace]; !some && (scope.Namespace == "" || scope.Namespace == namespace) {
+				listed[namespace] = nil
+			}
+		}
+	}
+	for namespace, fresh := range listed {
+		shelf := s.merge(r.shelves[namespace], fresh, scope)
+		if slices.Equal(shelf, r.shelves[namespace]) { // A second look mostly finds what the first did.
+			continue
+		}
+		s.derived = derived{}
+		if r.shelves[namespace] = shelf; len(shelf) == 0 {
+			delete(r.shelves, namespace)
+		}
+	}
+}
+
+// merge returns a shelf with the fresh objects in place of those that the scope covers.
+func (s *Builder) merge(old, fresh []*Object, scope Scope) []*Object {
+	slices.Reverse(fresh) // Of two copies in a dump that are of one age, the later one counts.
+	slices.SortStableFunc(fresh, func(a, b *Object) int {
+		if order := strings.Compare(a.Name, b.Name); order != 0 {
+			return order
+		}
+		return compareCopies(b, a)
+	})
+	fresh = slices.CompactFunc(fresh, func(a, b *Object) bool { return a.Name == b.Name })
+	for _, o := range fresh {
+		o.round = s.round
+	}
+	var kept []*Object
+	for _, before := range old {
+		i, found := search(fresh, before.Name)
+		switch {
+		case found && fresh[i].UID == before.UID:
+			fresh[i] = newer(before, fresh[i])
+			s.forget(before)
+		case found || scope.Selector == "" && (scope.Name == "" || scope.Name == before.Name):
+			s.vanished(before)
+		default:
+			kept = append(kept, before)
+		}
+	}
+	for _, o := range fresh {
+		s.remember(o)
+	}
+	if len(kept) == 0 {
+		return fresh
+	}
+	shelf := slices.Concat(kept, fresh)
+	slices.SortFunc(shelf, func(a, b *Object) int { return strings.Compare(a.Name, b.Name) })
+	return shelf
+}
+
+// newer reconciles two readings of one object.
+func newer(before, after *Object) *Object {
+	unchanged := before.ResourceVersion == after.ResourceVersion
+	if unchanged && (before.Body != nil || after.Body == nil) {
+		return before
+	}
+	// With a body on one side only, a change may have been to what it refers to.
+	sameUses := before.Body == after.Body || before.Body != nil && after.Body != nil && slices.Equal(before.Body.Uses, after.Body.Uses)
+	if unchanged || sameUses && slices.Equal(before.Owners, after.Owners) && slices.Equal(before.Annotations, after.Annotations) {
+		after.round = before.round
+	}
+	return after
+}
+
+func (s *Builder) remember(o *Object) {
+	if o.UID == "" {
+		return
+	}
+	// Some platforms mirror a built-in object under a kind of their own, with the same UID.
+	// A manifest that was exported and copied repeats one too.
+	twin := s.byUID[o.UID]
+	s.mirrored = s.mirrored || twin != nil
+	if twin == nil || cmp.Or(compareResources(o.Resource, twin.Resource), o.Compare(twin)) <= 0 {
+		s.byUID[o.UID] = o
+	}
+}
+
+func (s *Builder) forget(o *Object) {
+	if s.byUID[o.UID] == o {
+		delete(s.byUID, o.UID)
+	}
+}
+
+func (s *Builder) vanished(o *Object) {
+	s.forget(o)
+	s.collecting[o.UID] = true
+	for _, ref := range o.Owners {
+		s.collecting[ref.UID] = true
+	}
+}
