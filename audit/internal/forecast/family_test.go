@@ -10,7 +10,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"auditor/audit/internal/catalog"
 	"auditor/audit/internal/graph"
 	"auditor/report"
 )
