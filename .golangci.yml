@@ -12,6 +12,7 @@ linters:
     - durationcheck
     - errorlint
     - gocritic
+    - lll
     - misspell
     - nolintlint
     - revive
@@ -93,6 +94,8 @@ linters:
           deny:
             - {pkg: auditor/internal/testenv, desc: it is for tests and must not be linked into the product}
             - {pkg: auditor/cmd/auditor/internal/history/historytest, desc: it is for tests and must not be linked into the product}
+    lll:
+      line-length: 140
     nolintlint:
       require-explanation: true
       require-specific: true
