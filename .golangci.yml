@@ -102,6 +102,9 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      # A test's manifest reads best as one line.
+      - {linters: [lll], path: _test\.go, source: '\b(kind|spec|versions|accessModes)"?: ?[\[{"A-Z]|manifest\(|lease\('}
 
 formatters:
   enable:

@@ -13,7 +13,10 @@ var firstDay = time.Date(2025, 1, 1, 0, 0, 0, 0, time.UTC)
 
 func auditOn(t *testing.T, day int, manifests string, options audit.Options) *audit.Result {
 	t.Helper()
-	source := audit.Files([]string{"-"}, audit.FileOptions{Stdin: strings.NewReader(manifests), Complete: true, AsOf: firstDay.AddDate(0, 0, day)})
+	source := audit.Files(
+		[]string{"-"},
+		audit.FileOptions{Stdin: strings.NewReader(manifests), Complete: true, AsOf: firstDay.AddDate(0, 0, day)},
+	)
 	result, err := audit.Run(t.Context(), source, options)
 	if err != nil {
 		t.Fatal(err)
@@ -27,7 +30,8 @@ func plans(result *audit.Result) bool {
 
 func TestAnyPodThatCouldHoldALockSparesIt(t *testing.T) {
 	const uuid = "0b1c2d3e-4f50-4a6b-8c7d-9e0f1a2b3c4d"
-	for holder, spared := range map[string]bool{"op-" + uuid: true, "default/op": true, uuid: true, "node1_" + uuid: true, "node2_" + uuid: false, "other": false} {
+	for holder, spared := range map[string]bool{"op-" + uuid: true, "default/op": true, uuid: true,
+		"node1_" + uuid: true, "node2_" + uuid: false, "other": false} {
 		result := auditOn(t, 0, `
 --- {apiVersion: v1, kind: Pod, metadata: {name: op, uid: `+uuid+`}, spec: {nodeName: node1, hostNetwork: true}}
 --- {apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {name: lock, uid: lock}, spec: {holderIdentity: `+holder+`, leaseDurationSeconds: 15, renewTime: "2024-01-01T00:00:00.000000Z"}}`,

@@ -17,11 +17,25 @@ type shape struct {
 }
 
 func shapeObject(w *bytes.Buffer, apiVersion, kind, name, metadata, rest string) {
-	fmt.Fprintf(w, `{"apiVersion":%q,"kind":%q,"metadata":{"name":%q,"namespace":"big","uid":"%s-%s"%s}%s}`+"\n", apiVersion, kind, name, kind, name, metadata, rest)
+	fmt.Fprintf(
+		w,
+		`{"apiVersion":%q,"kind":%q,"metadata":{"name":%q,"namespace":"big","uid":"%s-%s"%s}%s}`+"\n",
+		apiVersion,
+		kind,
+		name,
+		kind,
+		name,
+		metadata,
+		rest,
+	)
 }
 
 func shapeOwner(name string) string {
-	return fmt.Sprintf(`,"ownerReferences":[{"apiVersion":"v1","kind":"ConfigMap","name":%q,"uid":"ConfigMap-%s","controller":true,"blockOwnerDeletion":true}]`, name, name)
+	return fmt.Sprintf(
+		`,"ownerReferences":[{"apiVersion":"v1","kind":"ConfigMap","name":%q,"uid":"ConfigMap-%s","controller":true,"blockOwnerDeletion":true}]`,
+		name,
+		name,
+	)
 }
 
 func shapeWorkloads(identical bool) func(*bytes.Buffer, int) int {
@@ -33,7 +47,10 @@ func shapeWorkloads(identical bool) func(*bytes.Buffer, int) int {
 				labels = `{"part-of":"big"}`
 			}
 			shapeObject(w, "apps/v1", "Deployment", name, "", fmt.Sprintf(
-				`,"spec":{"selector":{"matchLabels":%s},"template":{"metadata":{"labels":%s},"spec":{"containers":[{"envFrom":[{"configMapRef":{"name":"shared"}}]}]}}}`, labels, labels))
+				`,"spec":{"selector":{"matchLabels":%s},"template":{"metadata":{"labels":%s},"spec":{"containers":[{"envFrom":[{"configMapRef":{"name":"shared"}}]}]}}}`,
+				labels,
+				labels,
+			))
 			shapeObject(w, "v1", "Service", name, "", fmt.Sprintf(`,"spec":{"selector":%s,"ports":[{"port":80}]}`, labels))
 			shapeObject(w, "policy/v1", "PodDisruptionBudget", name, "", fmt.Sprintf(`,"spec":{"selector":{"matchLabels":%s}}`, labels))
 		}
@@ -80,7 +97,9 @@ var shapes = []shape{
 		for i := range n {
 			shapeObject(w, "apiextensions.k8s.io/v1", "CustomResourceDefinition", fmt.Sprintf("widgets.g%d.example.com", i), "", fmt.Sprintf(
 				`,"spec":{"group":"g%d.example.com","scope":"Namespaced","names":{"kind":"Widget","plural":"widgets"},"versions":[{"name":"v1","served":true}]},`+
-					`"status":{"conditions":[{"type":"Established","status":"True"}]}`, i))
+					`"status":{"conditions":[{"type":"Established","status":"True"}]}`,
+				i,
+			))
 			shapeObject(w, fmt.Sprintf("g%d.example.com/v1", i), "Widget", fmt.Sprint("w", i), "", `,"spec":{"colour":"red"}`)
 			shapeObject(w, "v1", "ConfigMap", fmt.Sprint("spare-", i), "", "")
 		}
@@ -93,7 +112,10 @@ func (s shape) prepared(t testing.TB, n int) func() {
 	var dump bytes.Buffer
 	want := s.write(&dump, n)
 	return func() {
-		source := audit.Files([]string{"-"}, audit.FileOptions{Stdin: bytes.NewReader(dump.Bytes()), Complete: true, AsOf: time.Date(2025, 1, 1, 0, 0, 0, 0, time.UTC)})
+		source := audit.Files(
+			[]string{"-"},
+			audit.FileOptions{Stdin: bytes.NewReader(dump.Bytes()), Complete: true, AsOf: time.Date(2025, 1, 1, 0, 0, 0, 0, time.UTC)},
+		)
 		result, err := audit.Run(t.Context(), source, audit.Options{})
 		if err != nil {
 			t.Fatal(err)

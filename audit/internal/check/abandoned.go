@@ -17,7 +17,8 @@ var abandoned = &Check{
 	Doc:  "The deployer that made an object is gone, or no longer lists it.",
 	Spares: "Objects with an owner, a keep mark or a copied mark; those that any live deployer lists, whichever their mark names; those " +
 		"whose deployer lives in another cluster, is suspended, is failing or is in mid-run; the hooks of a live Application, and kinds " +
-		"that it excludes; what only a rollback revision uses; `helm template` output; and the claims of a StatefulSet that was shrunk or paused.",
+		"that it excludes; what only a rollback revision uses; `helm template` output; and the claims of a StatefulSet that was " +
+		"shrunk or paused.",
 	Reasons: []Reason{
 		{"helm-release-gone", "No namespace holds a record of its Helm release."},
 		{"helm-release-uninstalled", "Its release was uninstalled with --keep-history."},
@@ -47,7 +48,8 @@ var abandoned = &Check{
 			if verdict.State == deployer.Unmarked && o.Annotations.Has(graph.HelmHook) {
 				verdict = p.hookVerdict(o)
 			}
-			if verdict.State == deployer.Unmarked || verdict.State == deployer.Wanted && !verdict.Pending || p.reportedEarlier(o) == graph.Yes || p.keptOnPurpose(o) {
+			if verdict.State == deployer.Unmarked || verdict.State == deployer.Wanted && !verdict.Pending || p.reportedEarlier(o) == graph.Yes ||
+				p.keptOnPurpose(o) {
 				continue
 			}
 			switch verdict.State {

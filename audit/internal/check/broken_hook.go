@@ -49,8 +49,13 @@ func serviceKey(namespace, name string) graph.Key {
 
 func unbacked(o *graph.Object, empty []*graph.Object) report.Finding {
 	finding := report.Finding{
-		Reason: "no-backend", Collector: notItsConcern, Related: refs(empty...),
-		Remedy: report.Remedy{Summary: "Bring back the workload behind the Service. If it was removed for good, delete this too.", Command: kubectl(o, "describe")},
+		Reason:    "no-backend",
+		Collector: notItsConcern,
+		Related:   refs(empty...),
+		Remedy: report.Remedy{
+			Summary: "Bring back the workload behind the Service. If it was removed for good, delete this too.",
+			Command: kubectl(o, "describe"),
+		},
 	}
 	if o.Is(graph.CRD) {
 		finding.Remedy.Summary = "Bring back the workload behind the Service. If it was removed for good, set spec.conversion.strategy to None."
@@ -58,7 +63,10 @@ func unbacked(o *graph.Object, empty []*graph.Object) report.Finding {
 	var keys []graph.Key
 	for _, service := range empty {
 		keys = append(keys, serviceKey(service.Namespace, service.Name))
-		finding.Evidence = append(finding.Evidence, fmt.Sprintf("%s has no Pod, no endpoint and no template behind it, not even a paused one.", service))
+		finding.Evidence = append(
+			finding.Evidence,
+			fmt.Sprintf("%s has no Pod, no endpoint and no template behind it, not even a paused one.", service),
+		)
 	}
 	outcome := hookConsequence(o, keys)
 	finding.Severity, finding.Message = outcome.severity, fmt.Sprintf("Nothing stands behind %s, so %s.", sample(empty), outcome.effect)

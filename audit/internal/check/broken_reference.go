@@ -16,7 +16,10 @@ var brokenReference = &Check{
 	Spares: "Optional references, image pull Secrets, platform defaults, finished Jobs and Pods; the missing subject of a binding " +
 		"that has others, or that a live deployer lists; and the Pods and ReplicaSets of a workload, which is reported in their place.",
 	Reasons: []Reason{
-		{"missing", "A workload, claim, Ingress, binding, autoscaler, webhook, APIService, CRD or VolumeAttachment names something that is not there."},
+		{
+			"missing",
+			"A workload, claim, Ingress, binding, autoscaler, webhook, APIService, CRD or VolumeAttachment names something that is not there.",
+		},
 		{"no-backend", "The Service of a webhook, a conversion webhook or an APIService has no Pod, endpoint or template behind it. " +
 			"It is an error if requests then fail."},
 	},
@@ -60,7 +63,8 @@ func (p *Pass) grantsToNobody(o *graph.Object) bool {
 		return true
 	}
 	accounts := slices.DeleteFunc(slices.Clone(o.Body.Uses), func(use graph.Use) bool { return use.Kind != graph.ServiceAccount })
-	if binding.Outsiders || slices.ContainsFunc(accounts, func(use graph.Use) bool { return p.Seen.Get(use.Kind, use.Namespace, use.Name) != nil }) {
+	if binding.Outsiders ||
+		slices.ContainsFunc(accounts, func(use graph.Use) bool { return p.Seen.Get(use.Kind, use.Namespace, use.Name) != nil }) {
 		return false
 	}
 	nobody := p.Holds(o, p.Deployers.Lists(o), graph.No)
@@ -85,13 +89,17 @@ func (p *Pass) lacks(o *graph.Object, use graph.Use) bool {
 	if resource == nil {
 		resource = &graph.Resource{GroupKind: use.Kind}
 	}
-	if p.Facts.Platform.Match(o) != nil || p.Facts.Platform.Match(&graph.Object{Resource: resource, Namespace: use.Namespace, Name: use.Name, Traits: &graph.Traits{}}) != nil {
+	if p.Facts.Platform.Match(o) != nil ||
+		p.Facts.Platform.Match(&graph.Object{Resource: resource, Namespace: use.Namespace, Name: use.Name, Traits: &graph.Traits{}}) != nil {
 		return false
 	}
 	if home := p.Seen.Get(graph.Namespace, "", o.Namespace); home != nil && home.Deletion != nil {
 		return false
 	}
-	if claim := graph.DetailOf[graph.Storage](o); use.Kind == graph.Volume && claim != nil && claim.Phase == "Bound" && !p.Seen.Covers(graph.Volume, "") {
+	if claim := graph.DetailOf[graph.Storage](
+		o,
+	); use.Kind == graph.Volume && claim != nil && claim.Phase == "Bound" &&
+		!p.Seen.Covers(graph.Volume, "") {
 		return false // Volumes are out of sight, but a claim that had lost its own would say so.
 	}
 	if use.Kind == graph.StorageClass && !p.Holds(o, p.hasVolumeOfClass(use.Name), graph.No) {
@@ -150,11 +158,19 @@ func (p *Pass) broken(o *graph.Object, missing []graph.Use) report.Finding {
 		outcome = hookConsequence(o, services)
 	}
 	finding := report.Finding{
-		Reason: "missing", Severity: outcome.severity, Collector: notItsConcern,
-		Remedy: report.Remedy{Summary: "Create what is missing, or take the reference out. If the object itself is a leftover, delete it.", Command: kubectl(o, "edit")},
+		Reason:    "missing",
+		Severity:  outcome.severity,
+		Collector: notItsConcern,
+		Remedy: report.Remedy{
+			Summary: "Create what is missing, or take the reference out. If the object itself is a leftover, delete it.",
+			Command: kubectl(o, "edit"),
+		},
 	}
 	if o.Is(graph.Pod, graph.Job, graph.Claim, graph.VolumeAttachment) { // Their references cannot be edited.
-		finding.Remedy = report.Remedy{Summary: "Create what is missing. If the object itself is a leftover, delete it.", Command: kubectl(o, "describe")}
+		finding.Remedy = report.Remedy{
+			Summary: "Create what is missing. If the object itself is a leftover, delete it.",
+			Command: kubectl(o, "describe"),
+		}
 	}
 	for _, use := range missing[:min(len(missing), maxRelated)] {
 		ref := report.Object{APIVersion: use.Kind.Group, Kind: use.Kind.Kind, Namespace: use.Namespace, Name: use.Name}

@@ -76,12 +76,14 @@ func TestFixtures(t *testing.T) {
 
 func TestKindThatADumpLacksIsUnknown(t *testing.T) {
 	for check, text := range map[string]string{
-		"dangling-owner":    "{kind: ConfigMap, metadata: {name: a, ownerReferences: [{kind: Deployment, name: b}]}}",
-		"orphan":            "{kind: ReplicaSet, metadata: {name: a-5d8, labels: {pod-template-hash: 5d8}}}",
-		"stale-leader-lock": "{kind: Lease, metadata: {name: n1, namespace: kube-node-lease}, spec: {leaseDurationSeconds: 40, renewTime: '2025-01-01T00:00:00.000000Z'}}",
-		"abandoned":         "{kind: Deployment, metadata: {name: a, annotations: {meta.helm.sh/release-name: a, meta.helm.sh/release-namespace: default}}}",
-		"unused":            "{kind: ConfigMap, metadata: {name: a}}",
-		"broken-reference":  "{kind: Pod, metadata: {name: a}, spec: {serviceAccountName: b}}",
+		"dangling-owner": "{kind: ConfigMap, metadata: {name: a, ownerReferences: [{kind: Deployment, name: b}]}}",
+		"orphan":         "{kind: ReplicaSet, metadata: {name: a-5d8, labels: {pod-template-hash: 5d8}}}",
+		"stale-leader-lock": "{kind: Lease, metadata: {name: n1, namespace: kube-node-lease}, spec: {leaseDurationSeconds: 40, " +
+			"renewTime: '2025-01-01T00:00:00.000000Z'}}",
+		"abandoned": "{kind: Deployment, metadata: {name: a, annotations: {meta.helm.sh/release-name: a, " +
+			"meta.helm.sh/release-namespace: default}}}",
+		"unused":           "{kind: ConfigMap, metadata: {name: a}}",
+		"broken-reference": "{kind: Pod, metadata: {name: a}, spec: {serviceAccountName: b}}",
 	} {
 		f, options := parse(t, "--- "+text), audit.Options{Checks: []string{check}}
 		whole, partial := f.run(t, true, options), f.run(t, false, options)
@@ -121,7 +123,12 @@ func TestCollectorStalled(t *testing.T) {
 	}{{"apps/v1", 1, 0}, {"apps/v1", 20, 1}, {"apps/v1beta2", 20, 0}, {"removed.test/v1", 20, 0}} {
 		var text strings.Builder
 		for i := range test.children {
-			fmt.Fprintf(&text, "--- {kind: ConfigMap, metadata: {name: c%d, ownerReferences: [{apiVersion: %s, kind: Deployment, name: gone}]}}\n", i, test.version)
+			fmt.Fprintf(
+				&text,
+				"--- {kind: ConfigMap, metadata: {name: c%d, ownerReferences: [{apiVersion: %s, kind: Deployment, name: gone}]}}\n",
+				i,
+				test.version,
+			)
 		}
 		r := parse(t, text.String()).run(t, true, audit.Options{}).Report
 		if len(r.Findings) != test.children || len(notices(r, "collector-stalled")) != test.notices {
@@ -199,7 +206,11 @@ func TestDeployerElsewhere(t *testing.T) {
 }
 
 func TestDemoTellsEveryStory(t *testing.T) {
-	result, err := audit.Run(t.Context(), audit.Demo(), audit.Options{MinAge: 10 * time.Minute, StuckAfter: 15 * time.Minute, LockStaleAfter: time.Hour})
+	result, err := audit.Run(
+		t.Context(),
+		audit.Demo(),
+		audit.Options{MinAge: 10 * time.Minute, StuckAfter: 15 * time.Minute, LockStaleAfter: time.Hour},
+	)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -25,7 +25,8 @@ func arguments(t *testing.T, command string) []string {
 }
 
 func TestCommandsKeepNamesAsText(t *testing.T) {
-	for _, name := range []string{"a b", "it's", `"q"`, "$(echo x)", "`echo x`", "a;echo x", "a\nb", "--all", "/*", "~", `a\`, "$HOME", "a>b", "#a", "{a,b}", "é"} {
+	for _, name := range []string{"a b", "it's", `"q"`, "$(echo x)", "`echo x`", "a;echo x", "a\nb", "--all",
+		"/*", "~", `a\`, "$HOME", "a>b", "#a", "{a,b}", "é"} {
 		quoted, err := json.Marshal(name)
 		if err != nil {
 			t.Fatal(err)
@@ -66,7 +67,8 @@ func TestRemediesSpareWhatMatters(t *testing.T) {
 --- {kind: Secret, metadata: {name: mon, finalizers: [ceph.rook.io/disaster-protection], `+deleted+`}}`).run(t, true, audit.Options{}).Report
 	for object, verb := range map[string]string{
 		"ConfigMap default/rollback": "explain", "ConfigMap default/by-flag": "explain", "ConfigMap default/idle": "delete",
-		"PersistentVolumeClaim default/data": "explain", "Namespace old": "describe", "Ingress old/shop": "describe", "Secret default/mon": "describe",
+		"PersistentVolumeClaim default/data": "explain", "Namespace old": "describe",
+		"Ingress old/shop": "describe", "Secret default/mon": "describe",
 	} {
 		if command := about(t, r, object).Remedy.Command; arguments(t, command)[0] != verb {
 			t.Errorf("%s: the command is %q, want %s", object, command, verb)

@@ -101,7 +101,13 @@ func danglingEvidence(owner graph.Owner) string {
 		return fmt.Sprintf("The reference spells the kind %s, which the collector cannot look up. There is no %s %s.",
 			owner.Kind, owner.Resource.Kind, owner.Name)
 	case !owner.Mappable:
-		return fmt.Sprintf("The reference says %s, which is not served. At %s there is no %s %s.", owner.APIVersion, owner.Resource.APIVersion(), owner.Kind, owner.Name)
+		return fmt.Sprintf(
+			"The reference says %s, which is not served. At %s there is no %s %s.",
+			owner.APIVersion,
+			owner.Resource.APIVersion(),
+			owner.Kind,
+			owner.Name,
+		)
 	}
 	return fmt.Sprintf("There is no %s %s, and no object has UID %s.", owner.Kind, owner.Name, owner.UID)
 }

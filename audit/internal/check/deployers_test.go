@@ -37,7 +37,8 @@ func TestLeftoverIsResolvedOnlyWhenADeployerWantsIt(t *testing.T) {
 			"the last Application goes": {argoSettings, "open"},
 			"Argo CD goes too":          {"", "unverified"},
 			"the Application fails":     {argoSettings + application("{sync: {status: Synced}, conditions: [{type: UnknownError}]}"), "unverified"},
-			"it becomes a hook":         {argoSettings + application("{resources: [{kind: LimitRange, namespace: default, name: left, hook: true}]}"), "resolved"},
+			"it becomes a hook": {argoSettings + application("{resources: [{kind: LimitRange, namespace: default, name: left, "+
+				"hook: true}]}"), "resolved"},
 		} {
 			next, got := parse(t, cluster+test.rest).run(t, true, options), "unverified"
 			if len(next.Report.Findings) == 1 && next.Report.Findings[0].ID == earlier.ID {
@@ -64,8 +65,11 @@ func TestUnreadDeployerMayListAnothersLeftover(t *testing.T) {
 }
 
 func TestRemedyForAnApplicationSaysWhatGoesWithIt(t *testing.T) {
-	for finalizers, want := range map[string]string{"[]": "leaves what it deploys", "[resources-finalizer.argocd.argoproj.io]": "deletes what it deploys"} {
-		marks := "finalizers: " + finalizers + ", annotations: {argocd.argoproj.io/tracking-id: 'root:argoproj.io/Application:argocd/site'}, name: site"
+	for finalizers, want := range map[string]string{
+		"[]": "leaves what it deploys", "[resources-finalizer.argocd.argoproj.io]": "deletes what it deploys",
+	} {
+		marks := "finalizers: " + finalizers + ", annotations: {argocd.argoproj.io/tracking-id: " +
+			"'root:argoproj.io/Application:argocd/site'}, name: site"
 		child := strings.Replace(application("{resources: [{kind: Deployment, namespace: default, name: web}]}"), "name: site", marks, 1)
 		r := parse(t, child).run(t, true, audit.Options{}).Report
 		if remedy := about(t, r, "Application argocd/site").Remedy; !strings.Contains(remedy.Summary, want) {

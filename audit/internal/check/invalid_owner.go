@@ -105,9 +105,17 @@ func misreading(owner graph.Owner) (reason, message string) {
 			return "wrong-kind", fmt.Sprintf("Its owner, %s, lives, but the collector cannot look up a kind that is spelled %s.",
 				brief(owner.Object), owner.Kind)
 		}
-		return "unserved-version", fmt.Sprintf("Its owner, %s, lives, but the reference says %s, which is not served.", brief(owner.Object), owner.APIVersion)
+		return "unserved-version", fmt.Sprintf(
+			"Its owner, %s, lives, but the reference says %s, which is not served.",
+			brief(owner.Object),
+			owner.APIVersion,
+		)
 	default:
-		return "namespaced-owner", fmt.Sprintf("It is cluster-scoped, so it cannot be owned by %s %s, which is namespaced.", owner.Kind, owner.Name)
+		return "namespaced-owner", fmt.Sprintf(
+			"It is cluster-scoped, so it cannot be owned by %s %s, which is namespaced.",
+			owner.Kind,
+			owner.Name,
+		)
 	}
 }
 

@@ -33,10 +33,13 @@ var lostOwner = &Check{
 
 func (p *Pass) lost(o *graph.Object, owner graph.Owner) report.Finding {
 	finding := report.Finding{
-		Reason: "controller-gone", Severity: report.Warning,
-		Message:   fmt.Sprintf("It has outlived its controller, %s %s.", owner.Kind, owner.Name),
-		Related:   []report.Object{owner.Ref(o)},
-		Evidence:  []string{fmt.Sprintf("An earlier run saw a controller reference to UID %s. That object is gone, and so is the reference.", owner.UID)},
+		Reason:   "controller-gone",
+		Severity: report.Warning,
+		Message:  fmt.Sprintf("It has outlived its controller, %s %s.", owner.Kind, owner.Name),
+		Related:  []report.Object{owner.Ref(o)},
+		Evidence: []string{
+			fmt.Sprintf("An earlier run saw a controller reference to UID %s. That object is gone, and so is the reference.", owner.UID),
+		},
 		Collector: neverCollected,
 	}
 	if len(o.Owners) > 0 {

@@ -33,7 +33,12 @@ var traces = []trace{
 	{kind: graph.Pod, maker: graph.StatefulSet, label: "statefulset.kubernetes.io/pod-name", also: func(o *graph.Object) bool {
 		return o.Labels.Get("statefulset.kubernetes.io/pod-name") == o.Name
 	}},
-	{kind: graph.Pod, maker: graph.DaemonSet, label: "pod-template-generation", also: func(o *graph.Object) bool { return o.Labels.Has("controller-revision-hash") }},
+	{
+		kind:  graph.Pod,
+		maker: graph.DaemonSet,
+		label: "pod-template-generation",
+		also:  func(o *graph.Object) bool { return o.Labels.Has("controller-revision-hash") },
+	},
 	{kind: graph.ControllerRevision, maker: graph.StatefulSet, label: "controller.kubernetes.io/hash"},
 	{kind: graph.ControllerRevision, maker: graph.DaemonSet, label: "controller-revision-hash"},
 	{kind: graph.Job, maker: graph.CronJob, annotation: "batch.kubernetes.io/cronjob-scheduled-timestamp"},
@@ -61,14 +66,17 @@ var orphan = &Check{
 	Doc:  "An object that only a controller makes has no controller.",
 	Spares: "Bare Pods and anything else without a controller's marks, and objects that a live controller is about to adopt, " +
 		"as after a restore.",
-	Reasons: []Reason{{"no-controller", "It has the marks of a Deployment, ReplicaSet, StatefulSet, DaemonSet, Job, CronJob or Service, and none controls it."}},
+	Reasons: []Reason{
+		{"no-controller", "It has the marks of a Deployment, ReplicaSet, StatefulSet, DaemonSet, Job, CronJob or Service, and none controls it."},
+	},
 	Run: func(p *Pass) {
 		for o := range p.Subjects(graph.ReplicaSet, graph.Pod, graph.ControllerRevision, graph.Job, graph.EndpointSlice, graph.Endpoints) {
 			if _, controlled := o.Controller(); controlled {
 				continue
 			}
 			t := traceOn(o)
-			if t != nil && p.Facts.LookAlikes.Match(o) == nil && !o.Annotations.Has(graph.LeaderAnnotation) && p.Holds(o, p.hasMaker(o, t), graph.No) {
+			if t != nil && p.Facts.LookAlikes.Match(o) == nil && !o.Annotations.Has(graph.LeaderAnnotation) &&
+				p.Holds(o, p.hasMaker(o, t), graph.No) {
 				p.Report(o, p.orphaned(o, t))
 			}
 		}
@@ -113,9 +121,16 @@ func (p *Pass) orphaned(o *graph.Object, t *trace) report.Finding {
 		mark = fmt.Sprintf("the label %s=%s", key, o.Labels.Get(key))
 	}
 	finding := report.Finding{
-		Reason: "no-controller", Severity: report.Warning,
-		Message:   fmt.Sprintf("It was made by a %s, but none controls it now.", t.maker.Kind),
-		Evidence:  []string{fmt.Sprintf("It has %s, which a %s's controller sets, and no controller reference. A deletion with --cascade=orphan leaves this.", mark, t.maker.Kind)},
+		Reason:   "no-controller",
+		Severity: report.Warning,
+		Message:  fmt.Sprintf("It was made by a %s, but none controls it now.", t.maker.Kind),
+		Evidence: []string{
+			fmt.Sprintf(
+				"It has %s, which a %s's controller sets, and no controller reference. A deletion with --cascade=orphan leaves this.",
+				mark,
+				t.maker.Kind,
+			),
+		},
 		Collector: neverCollected,
 		Remedy:    p.removal(o, false, fmt.Sprintf("Otherwise create the %s again.", t.maker.Kind)),
 	}

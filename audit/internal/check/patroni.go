@@ -19,7 +19,8 @@ var patroniMembers = slices.Concat([]schema.GroupKind{graph.Pod, graph.Claim}, g
 // patroniState reports whether the object's annotations hold a database cluster's identity or its leader's position.
 func patroniState(o *graph.Object) bool {
 	has := o.Annotations.Has
-	return has("initialize") && (has("config") || o.Labels.Has("cluster-name")) || has("ttl") && has("renewTime") || has("optime") || has("sync_standby")
+	return has("initialize") && (has("config") || o.Labels.Has("cluster-name")) || has("ttl") && has("renewTime") || has("optime") ||
+		has("sync_standby")
 }
 
 // judgePatroniState reports state that has outlived its database. Its reason is not one that the pruner acts on.
@@ -36,16 +37,26 @@ func (p *Pass) judgePatroniState(o *graph.Object) {
 		return
 	}
 	p.Report(o, report.Finding{
-		Reason: "state-left", Severity: report.Info, Collector: neverCollected,
-		Message:  fmt.Sprintf("It holds Patroni's state for the database cluster %s, of which nothing else is left.", scope),
-		Evidence: []string{"No workload, Pod, claim or custom resource in its namespace is named or labelled for that cluster. A new cluster of the same name would wait for the old one."},
-		Remedy:   report.Remedy{Summary: "Its annotations are the cluster's identity and settings. Delete it only if the database will not be restored.", Command: kubectl(o, "describe")},
+		Reason:    "state-left",
+		Severity:  report.Info,
+		Collector: neverCollected,
+		Message:   fmt.Sprintf("It holds Patroni's state for the database cluster %s, of which nothing else is left.", scope),
+		Evidence: []string{
+			"No workload, Pod, claim or custom resource in its namespace is named or labelled for that cluster. " +
+				"A new cluster of the same name would wait for the old one.",
+		},
+		Remedy: report.Remedy{
+			Summary: "Its annotations are the cluster's identity and settings. Delete it only if the database will not be restored.",
+			Command: kubectl(o, "describe"),
+		},
 	})
 }
 
 // patroniLeads reports whether the cluster's leader key is being renewed, perhaps from outside Kubernetes.
 func (p *Pass) patroniLeads(namespace, scope string) bool {
-	for _, key := range []*graph.Object{p.Seen.Get(graph.Endpoints, namespace, scope), p.Seen.Get(graph.ConfigMap, namespace, scope+"-leader")} {
+	for _, key := range []*graph.Object{
+		p.Seen.Get(graph.Endpoints, namespace, scope), p.Seen.Get(graph.ConfigMap, namespace, scope+"-leader"),
+	} {
 		if key == nil || !key.Annotations.Has("renewTime") {
 			continue
 		}
@@ -64,7 +75,8 @@ func (p *Pass) hasMember(o *graph.Object, cluster string) graph.Answer {
 			if workload := graph.DetailOf[graph.Workload](member); workload != nil {
 				labels = slices.Concat(labels, workload.Template)
 			}
-			if strings.Contains("-"+member.Name+"-", "-"+cluster+"-") || slices.ContainsFunc(labels, func(label graph.Pair) bool { return label.Value == cluster }) {
+			if strings.Contains("-"+member.Name+"-", "-"+cluster+"-") ||
+				slices.ContainsFunc(labels, func(label graph.Pair) bool { return label.Value == cluster }) {
 				return graph.Yes
 			}
 		}

@@ -21,12 +21,16 @@ func (n *overlaps) judgeServices() {
 		}
 		if jobs := endpointsOf(batch, detail); len(jobs) > 0 && len(backends) > 0 {
 			n.Report(service, report.Finding{
-				Reason: "service-selects-batch", Severity: report.Warning,
+				Reason:    "service-selects-batch",
+				Severity:  report.Warning,
 				Message:   fmt.Sprintf("It sends traffic to the Pods of %s as well as to %s.", some(jobs), some(backends)),
 				Related:   refs(slices.Concat(jobs, backends)...),
 				Evidence:  []string{fmt.Sprintf("It selects %s, which both templates match.", detail.Selector)},
 				Collector: notItsConcern,
-				Remedy:    report.Remedy{Summary: "Change the labels of the batch template, or narrow the Service's selector.", Command: kubectl(service, "edit")},
+				Remedy: report.Remedy{
+					Summary: "Change the labels of the batch template, or narrow the Service's selector.",
+					Command: kubectl(service, "edit"),
+				},
 			})
 		} else {
 			n.judgePorts(service, backends)
@@ -50,10 +54,13 @@ func (n *overlaps) judgePorts(service *graph.Object, backends []*graph.Object) {
 		return
 	}
 	n.Report(service, report.Finding{
-		Reason: "service-selects-worker", Severity: report.Warning,
-		Message:   fmt.Sprintf("It sends traffic to the Pods of %s as well as to %s.", sample(workers), sample(servers)),
-		Related:   refs(slices.Concat(workers, servers)...),
-		Evidence:  []string{fmt.Sprintf("It selects %s, which both templates match, and only %s declares its target port.", detail.Selector, brief(servers[0]))},
+		Reason:   "service-selects-worker",
+		Severity: report.Warning,
+		Message:  fmt.Sprintf("It sends traffic to the Pods of %s as well as to %s.", sample(workers), sample(servers)),
+		Related:  refs(slices.Concat(workers, servers)...),
+		Evidence: []string{
+			fmt.Sprintf("It selects %s, which both templates match, and only %s declares its target port.", detail.Selector, brief(servers[0])),
+		},
 		Collector: notItsConcern,
 		Remedy:    report.Remedy{Summary: "Narrow the Service's selector, or give the target port by name.", Command: kubectl(service, "edit")},
 	})
@@ -76,7 +83,8 @@ func endpointsOf(index *graph.PodIndex, service *graph.Selecting) []*graph.Objec
 func serves(service *graph.Selecting, o *graph.Object) bool {
 	workload := graph.DetailOf[graph.Workload](o)
 	return service.Selector.Matches(workload.Template) &&
-		(service.TargetPorts == nil || slices.ContainsFunc(service.TargetPorts, func(name string) bool { return slices.Contains(workload.PortNames, name) }))
+		(service.TargetPorts == nil ||
+			slices.ContainsFunc(service.TargetPorts, func(name string) bool { return slices.Contains(workload.PortNames, name) }))
 }
 
 func (n *overlaps) judgeAutoscalers() {
@@ -101,13 +109,21 @@ func (n *overlaps) judgeAutoscalers() {
 		case len(rivals) > 0:
 			finding.Reason, finding.Severity = "autoscalers-overlap", report.Error
 			finding.Message = fmt.Sprintf("It covers the same Pods as %s, so neither scales.", sample(rivals))
-			finding.Evidence = []string{fmt.Sprintf("It scales %s. Kubernetes stops an autoscaler whose Pods another also selects (AmbiguousSelector).", brief(target))}
-			finding.Remedy = report.Remedy{Summary: "Keep one autoscaler for a workload, and give the workloads selectors that do not overlap.", Command: kubectl(autoscaler, "describe")}
+			finding.Evidence = []string{
+				fmt.Sprintf("It scales %s. Kubernetes stops an autoscaler whose Pods another also selects (AmbiguousSelector).", brief(target)),
+			}
+			finding.Remedy = report.Remedy{
+				Summary: "Keep one autoscaler for a workload, and give the workloads selectors that do not overlap.",
+				Command: kubectl(autoscaler, "describe"),
+			}
 		case len(n.catches[target]) > 0:
 			finding.Reason, finding.Severity = "autoscaler-counts-others", report.Warning
 			finding.Message = fmt.Sprintf("It scales %s on metrics that include the Pods of %s.", brief(target), some(n.catches[target]))
 			finding.Evidence = []string{"An autoscaler averages over every Pod that its target's selector matches, whoever owns it."}
-			finding.Remedy = report.Remedy{Summary: "Give the target a selector that matches only its own Pods.", Command: kubectl(autoscaler, "describe")}
+			finding.Remedy = report.Remedy{
+				Summary: "Give the target a selector that matches only its own Pods.",
+				Command: kubectl(autoscaler, "describe"),
+			}
 		default:
 			continue
 		}

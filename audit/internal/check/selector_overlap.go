@@ -139,13 +139,20 @@ func note(lists map[*graph.Object][]*graph.Object, key, o *graph.Object) bool {
 func (n *overlaps) overlapping(o *graph.Object) report.Finding {
 	workload, others := graph.DetailOf[graph.Workload](o), n.catches[o]
 	finding := report.Finding{
-		Reason: "selects-other-workload", Severity: report.Info,
-		Message:   fmt.Sprintf("Its selector also matches the Pods of %s.", some(others)),
-		Related:   refs(slices.Concat(others, n.harmed[o])...),
-		Evidence:  []string{fmt.Sprintf("It selects %s. Whatever lists its Pods by label, to wait for them, count them or read their logs, gets the others too.", workload.Selector)},
+		Reason:   "selects-other-workload",
+		Severity: report.Info,
+		Message:  fmt.Sprintf("Its selector also matches the Pods of %s.", some(others)),
+		Related:  refs(slices.Concat(others, n.harmed[o])...),
+		Evidence: []string{
+			fmt.Sprintf(
+				"It selects %s. Whatever lists its Pods by label, to wait for them, count them or read their logs, gets the others too.",
+				workload.Selector,
+			),
+		},
 		Collector: "Nothing: Pods are collected by owner reference, not by label, so each workload's go with it alone.",
 		Remedy: report.Remedy{
-			Summary: "Add a label that tells them apart to its selector and template. A selector cannot be edited, so the workload must be replaced.",
+			Summary: "Add a label that tells them apart to its selector and template. A selector cannot be edited, " +
+				"so the workload must be replaced.",
 			Command: shell("kubectl", "get", "pods", "-n", o.Namespace, "--selector="+workload.Selector.String(), "--show-labels"),
 		},
 	}

@@ -65,11 +65,18 @@ func (p *Pass) goesWith(o *graph.Object, goes map[*graph.Object]graph.Answer) gr
 
 func (p *Pass) shared(o, controller *graph.Object, keepers []*graph.Object) report.Finding {
 	finding := report.Finding{
-		Reason: "outlives-controller", Severity: report.Warning,
-		Message:   fmt.Sprintf("It will outlive its controller, %s, because it is also owned by %s.", brief(controller), sample(keepers)),
-		Related:   refs(append([]*graph.Object{controller}, keepers...)...),
-		Evidence:  []string{fmt.Sprintf("The reference to %s has controller: true. The other does not, but counts just as much for the collector.", brief(controller))},
-		Collector: "When the controller is deleted, the collector removes only that reference, and leaves no trace of it. The object stays until its last owner goes.",
+		Reason:   "outlives-controller",
+		Severity: report.Warning,
+		Message:  fmt.Sprintf("It will outlive its controller, %s, because it is also owned by %s.", brief(controller), sample(keepers)),
+		Related:  refs(append([]*graph.Object{controller}, keepers...)...),
+		Evidence: []string{
+			fmt.Sprintf(
+				"The reference to %s has controller: true. The other does not, but counts just as much for the collector.",
+				brief(controller),
+			),
+		},
+		Collector: "When the controller is deleted, the collector removes only that reference, and leaves no trace of it. " +
+			"The object stays until its last owner goes.",
 		Remedy: report.Remedy{
 			Summary: "If it should go with its controller, remove the other reference, and stop whatever adds it.",
 			Command: removeRefs(o, func(i int) bool { return slices.Contains(keepers, p.Seen.Resolve(o, o.Owners[i]).Object) }),

@@ -116,7 +116,10 @@ func (p *Pass) judgeTimedLock(o *graph.Object, renewing map[string]bool) {
 	case record.Holder == "":
 		finding.Reason, finding.Message = LockReleased, "Its holder released it, and nobody has taken it since."
 	default:
-		finding.Reason, finding.Message = LockExpired, fmt.Sprintf("Its holder, %s, stopped renewing it, and nobody has taken it since.", record.Holder)
+		finding.Reason, finding.Message = LockExpired, fmt.Sprintf(
+			"Its holder, %s, stopped renewing it, and nobody has taken it since.",
+			record.Holder,
+		)
 	}
 	p.Report(o, finding)
 }
@@ -138,9 +141,15 @@ func (p *Pass) holderPod(o *graph.Object, record *graph.Lock) *graph.Object {
 func heldByPod(finding *report.Finding, holder *graph.Object) {
 	finding.Severity, finding.Related = report.Warning, refs(holder)
 	if pod := graph.DetailOf[graph.PodDetail](holder); pod.Finished() {
-		finding.Reason, finding.Message = "holder-finished", fmt.Sprintf("It is held by %s, which has finished, and nobody has taken it over.", holder)
+		finding.Reason, finding.Message = "holder-finished", fmt.Sprintf(
+			"It is held by %s, which has finished, and nobody has taken it over.",
+			holder,
+		)
 		finding.Evidence = append(finding.Evidence, podState(holder))
-		finding.Remedy = report.Remedy{Summary: "Find out why no successor runs. Deleting the finished Pod is safe.", Command: kubectl(holder, "delete")}
+		finding.Remedy = report.Remedy{
+			Summary: "Find out why no successor runs. Deleting the finished Pod is safe.",
+			Command: kubectl(holder, "delete"),
+		}
 		return
 	}
 	finding.Reason, finding.Message = "holder-stalled", fmt.Sprintf("Its holder, %s, still exists but has stopped renewing it.", holder)
@@ -216,10 +225,14 @@ func (p *Pass) judgeSpringLock(o *graph.Object) {
 	}
 	slices.Sort(holders)
 	p.Report(o, report.Finding{
-		Reason: "holder-gone", Severity: report.Info,
+		Reason:    "holder-gone",
+		Severity:  report.Info,
 		Message:   "It is a Spring Cloud lock whose every leader is a Pod that no longer exists.",
 		Evidence:  []string{"It names " + joinWords(slices.Compact(holders)) + ". It has no times, so its age is unknown."},
 		Collector: neverCollected,
-		Remedy:    report.Remedy{Summary: "Several applications may share it. Delete it only if none of them will return.", Command: kubectl(o, "describe")},
+		Remedy: report.Remedy{
+			Summary: "Several applications may share it. Delete it only if none of them will return.",
+			Command: kubectl(o, "describe"),
+		},
 	})
 }

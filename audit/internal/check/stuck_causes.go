@@ -65,7 +65,8 @@ func (t *tracer) causes(o *graph.Object) []cause {
 
 func merge(causes, more []cause) []cause {
 	for _, c := range more {
-		if len(causes) < maxCauses && !slices.ContainsFunc(causes, func(known cause) bool { return known.root == c.root && known.what == c.what }) {
+		if len(causes) < maxCauses &&
+			!slices.ContainsFunc(causes, func(known cause) bool { return known.root == c.root && known.what == c.what }) {
 			causes = append(causes, c)
 		}
 	}
@@ -117,7 +118,10 @@ func (t *tracer) heldByFinalizer(o *graph.Object, name string) cause {
 		reason: "finalizer", root: o, onRoot: true, what: "the finalizer " + name, collector: finalizersAreNotItsJob,
 		evidence: []string{fmt.Sprintf("%s is removed by %s. Forcing it would leak or lose %s.", name, finalizer.RemovedBy, finalizer.Leaks)},
 		remedy: report.Remedy{
-			Summary: fmt.Sprintf("Get %s running, and let it finish. Only if it is gone for good, clean up by hand and remove this one finalizer.", finalizer.RemovedBy),
+			Summary: fmt.Sprintf(
+				"Get %s running, and let it finish. Only if it is gone for good, clean up by hand and remove this one finalizer.",
+				finalizer.RemovedBy,
+			),
 			Command: removeFinalizer(o, name),
 		},
 	}
@@ -125,7 +129,10 @@ func (t *tracer) heldByFinalizer(o *graph.Object, name string) cause {
 		c.what += ", added by " + manager
 	}
 	if finalizer.NeverForce {
-		c.remedy = report.Remedy{Summary: fmt.Sprintf("Do not remove this finalizer. Get %s running, and see what it waits for.", finalizer.RemovedBy), Command: kubectl(o, "describe")}
+		c.remedy = report.Remedy{
+			Summary: fmt.Sprintf("Do not remove this finalizer. Get %s running, and see what it waits for.", finalizer.RemovedBy),
+			Command: kubectl(o, "describe"),
+		}
 	}
 	return c
 }
@@ -166,11 +173,19 @@ func (t *tracer) inUse(users []*graph.Object, how string) []cause {
 	causes := t.through(users)
 	for _, user := range users {
 		if user.Deletion == nil {
-			causes = merge(causes, []cause{{
-				reason: "volume-in-use", root: user, what: fmt.Sprintf("%s, which still %s", user, how), collector: finalizersAreNotItsJob,
-				evidence: []string{"Forcing the deletion would take the storage from under its user."},
-				remedy:   report.Remedy{Summary: "If the data is needed, copy it now: the deletion finishes as soon as that user goes.", Command: explainCommand(user)},
-			}})
+			causes = merge(causes, []cause{
+				{
+					reason:    "volume-in-use",
+					root:      user,
+					what:      fmt.Sprintf("%s, which still %s", user, how),
+					collector: finalizersAreNotItsJob,
+					evidence:  []string{"Forcing the deletion would take the storage from under its user."},
+					remedy: report.Remedy{
+						Summary: "If the data is needed, copy it now: the deletion finishes as soon as that user goes.",
+						Command: explainCommand(user),
+					},
+				},
+			})
 		}
 	}
 	return causes
@@ -184,13 +199,22 @@ func (t *tracer) namespaceCauses(o *graph.Object) []cause {
 	}
 	for api := range t.Seen.Each(graph.APIService) {
 		if health := graph.DetailOf[graph.Health](api); health != nil && len(health.Problems) > 0 {
-			causes = merge(causes, []cause{{
-				reason: "api-unavailable", root: api, what: fmt.Sprintf("%s, which is unavailable", api),
-				evidence: []string{fmt.Sprintf("%s: %s. No namespace can be emptied until every API answers, and forcing one strands its contents in etcd.",
-					health.Problems[0].Reason, health.Problems[0].Message)},
-				collector: "Nothing: it is the namespace controller that waits.",
-				remedy:    report.Remedy{Summary: "Repair the server behind the APIService, or delete the APIService if that was uninstalled. Leave spec.finalizers alone.", Command: kubectl(api, "describe")},
-			}})
+			causes = merge(causes, []cause{
+				{
+					reason: "api-unavailable",
+					root:   api,
+					what:   fmt.Sprintf("%s, which is unavailable", api),
+					evidence: []string{
+						fmt.Sprintf("%s: %s. No namespace can be emptied until every API answers, and forcing one strands its contents in etcd.",
+							health.Problems[0].Reason, health.Problems[0].Message),
+					},
+					collector: "Nothing: it is the namespace controller that waits.",
+					remedy: report.Remedy{
+						Summary: "Repair the server behind the APIService, or delete the APIService if that was uninstalled. Leave spec.finalizers alone.",
+						Command: kubectl(api, "describe"),
+					},
+				},
+			})
 		}
 	}
 	causes = merge(causes, t.through(t.Seen.Contents(o)))
@@ -205,16 +229,28 @@ func namespaceOwnCauses(o *graph.Object, health *graph.Health) []cause {
 	var causes []cause
 	if slices.ContainsFunc(health.Problems, func(problem graph.Problem) bool { return problem.Type == "NamespaceDeletionContentFailure" }) {
 		causes = append(causes, cause{
-			reason: "content-undeletable", root: o, what: "contents that the API server refuses to delete",
+			reason:    "content-undeletable",
+			root:      o,
+			what:      "contents that the API server refuses to delete",
 			collector: "Nothing: it is the namespace controller that is refused.",
-			remedy:    report.Remedy{Summary: "Mend what its condition names, often an admission webhook whose Service is gone. Leave spec.finalizers alone.", Command: kubectl(o, "describe")},
+			remedy: report.Remedy{
+				Summary: "Mend what its condition names, often an admission webhook whose Service is gone. Leave spec.finalizers alone.",
+				Command: kubectl(o, "describe"),
+			},
 		})
 	}
 	for _, finalizer := range health.Finalizers {
 		causes = append(causes, cause{
-			reason: "finalizer", root: o, onRoot: true, what: finalizer + " in spec.finalizers", collector: finalizersAreNotItsJob,
-			evidence: []string{"Forcing it would skip that controller's clean-up."},
-			remedy:   report.Remedy{Summary: "Get the controller behind that entry running, and let it finish. Leave the entry `kubernetes` alone.", Command: kubectl(o, "get", "-o", "yaml")},
+			reason:    "finalizer",
+			root:      o,
+			onRoot:    true,
+			what:      finalizer + " in spec.finalizers",
+			collector: finalizersAreNotItsJob,
+			evidence:  []string{"Forcing it would skip that controller's clean-up."},
+			remedy: report.Remedy{
+				Summary: "Get the controller behind that entry running, and let it finish. Leave the entry `kubernetes` alone.",
+				Command: kubectl(o, "get", "-o", "yaml"),
+			},
 		})
 	}
 	return causes
@@ -230,10 +266,19 @@ func (t *tracer) nodeMayExist(pod *graph.Object) bool {
 func (t *tracer) lastResort(o *graph.Object) cause {
 	if o.Is(graph.Pod) && len(o.Finalizers) == 0 && t.Ask.Body(o) && t.nodeMayExist(o) {
 		return cause{
-			reason: "node-unresponsive", root: o, collector: "Nothing: the Pod's removal is up to the kubelet.",
-			what:     fmt.Sprintf("the kubelet of Node %s, which has not confirmed that Pod %s stopped", graph.DetailOf[graph.PodDetail](o).Node, o.Name),
+			reason:    "node-unresponsive",
+			root:      o,
+			collector: "Nothing: the Pod's removal is up to the kubelet.",
+			what: fmt.Sprintf(
+				"the kubelet of Node %s, which has not confirmed that Pod %s stopped",
+				graph.DetailOf[graph.PodDetail](o).Node,
+				o.Name,
+			),
 			evidence: []string{"Forcing it could leave its containers running beside their replacements."},
-			remedy:   report.Remedy{Summary: "Bring the node back, or delete the Node if its machine is gone.", Command: shell("kubectl", "describe", "node/"+graph.DetailOf[graph.PodDetail](o).Node)},
+			remedy: report.Remedy{
+				Summary: "Bring the node back, or delete the Node if its machine is gone.",
+				Command: shell("kubectl", "describe", "node/"+graph.DetailOf[graph.PodDetail](o).Node),
+			},
 		}
 	}
 	if !t.Ask.SeesAll(false) {

@@ -57,7 +57,11 @@ func (p *Pass) tracked(o *graph.Object, tracking deployer.Tracking) report.Findi
 		finding.Reason, finding.Severity = "left-behind", report.Warning
 		finding.Message = fmt.Sprintf("Argo CD no longer wants it, but did not prune it, because %s owns it.", owner)
 		finding.Evidence = append(finding.Evidence, tracking.Evidence)
-		finding.Remedy = p.removal(o, p.noteUsers(o, &finding), "Otherwise leave it to its owner, and remove "+p.argoMarks(o, tracking).words()+".")
+		finding.Remedy = p.removal(
+			o,
+			p.noteUsers(o, &finding),
+			"Otherwise leave it to its owner, and remove "+p.argoMarks(o, tracking).words()+".",
+		)
 		noteDeployed(o, &finding)
 		return finding
 	}

@@ -84,8 +84,10 @@ func (p *Pass) noticePlatform() {
 	}
 	if len(names) > 0 {
 		p.Notice(report.Notice{
-			Code:    "platform-namespaces",
-			Message: "These namespaces are the platform's, so their objects were not checked for use, deployers or references: " + joinWords(names) + ".",
+			Code: "platform-namespaces",
+			Message: "These namespaces are the platform's, so their objects were not checked for use, deployers or references: " + joinWords(
+				names,
+			) + ".",
 		})
 	}
 }

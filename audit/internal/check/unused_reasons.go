@@ -33,7 +33,11 @@ func (p *Pass) whyDead(o *graph.Object) report.Finding {
 		}
 		return because("no-subjects", "It grants its role to nobody.", "Its list of subjects is empty.")
 	case *graph.Route:
-		return because("no-backends", "It routes to nothing.", "It has no backend with anything behind it, and no annotation that answers in its place.")
+		return because(
+			"no-backends",
+			"It routes to nothing.",
+			"It has no backend with anything behind it, and no annotation that answers in its place.",
+		)
 	case *graph.Definition:
 		return because("no-instances", "It has no instances, and nothing that could make any.",
 			fmt.Sprintf("No object of %s exists, and no account that is in use has rights in that API group.", detail.Defines.Group))

@@ -48,7 +48,8 @@ func (p *Pass) noteUsers(o *graph.Object, finding *report.Finding) bool {
 func (p *Pass) removal(o *graph.Object, inUse bool, otherwise string) report.Remedy {
 	cheap := o.Is(graph.ConfigMap, graph.Lease, graph.Endpoints, graph.EndpointSlice, graph.ControllerRevision,
 		graph.Role, graph.RoleBinding, graph.DisruptionBudget, graph.PriorityClass)
-	if cheap && !inUse && len(p.Seen.Dependents(o)) == 0 && p.Seen.CoversAll() && p.Life().Needed(o) == graph.No && p.Life().Mentioner(o) == nil {
+	if cheap && !inUse && len(p.Seen.Dependents(o)) == 0 && p.Seen.CoversAll() && p.Life().Needed(o) == graph.No &&
+		p.Life().Mentioner(o) == nil {
 		return report.Remedy{Summary: "Delete it if it is no longer needed. " + otherwise, Command: kubectl(o, "delete")}
 	}
 	return report.Remedy{

@@ -111,14 +111,18 @@ func (j *Judge) tracking(o *graph.Object, name string) (tracking Tracking) {
 	case tracker != nil:
 		return j.droppedByArgo(o, tracker)
 	case !a.local || len(a.applications[name]) > 0 || a.disowns(o, nil):
-		return Tracking{Verdict: elsewhere("Some objects are tracked by an Argo CD that is not in this cluster, so whether it still wants them is not checked.")}
+		return Tracking{
+			Verdict: elsewhere("Some objects are tracked by an Argo CD that is not in this cluster, so whether it still wants them is not checked."),
+		}
 	case !j.ask.ListedAfter(graph.Application, "", "", o):
 		return Tracking{Verdict: Verdict{State: Unknown}}
 	}
 	return Tracking{Verdict: Verdict{
-		State: Abandoned, Reason: "argo-application-gone",
-		Message:  fmt.Sprintf("It is tracked by %s, which no longer exists.", named(o, "Argo CD Application", name)),
-		Evidence: "Argo CD is in this cluster, and has no Application of that name nor another that lists it. Another Argo CD, in another cluster, cannot be ruled out.",
+		State:   Abandoned,
+		Reason:  "argo-application-gone",
+		Message: fmt.Sprintf("It is tracked by %s, which no longer exists.", named(o, "Argo CD Application", name)),
+		Evidence: "Argo CD is in this cluster, and has no Application of that name nor another that lists it. Another Argo CD, " +
+			"in another cluster, cannot be ruled out.",
 	}}
 }
 

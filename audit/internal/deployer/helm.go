@@ -64,7 +64,18 @@ func (j *Judge) helm(o *graph.Object) Verdict {
 	if r != nil {
 		storage = r.latest.Namespace
 	}
-	if secrets, configMaps := j.ask.ListedAfter(graph.Secret, storage, "", o), j.ask.ListedAfter(graph.ConfigMap, storage, "", o); !secrets || !configMaps {
+	if secrets, configMaps := j.ask.ListedAfter(
+		graph.Secret,
+		storage,
+		"",
+		o,
+	), j.ask.ListedAfter(
+		graph.ConfigMap,
+		storage,
+		"",
+		o,
+	); !secrets ||
+		!configMaps {
 		return Verdict{State: Unknown}
 	}
 	return helmAbandoned(o, id, r)
@@ -79,9 +90,11 @@ func (j *Judge) hasHelmRelease(o *graph.Object) bool {
 func helmAbandoned(o *graph.Object, id releaseID, r *release) Verdict {
 	if r == nil {
 		return Verdict{
-			State: Abandoned, Reason: "helm-release-gone",
-			Message:  fmt.Sprintf("It was installed by %s, of which no record is left.", named(o, "Helm release", id.name)),
-			Evidence: "No Secret or ConfigMap in any namespace records that release. People do delete records to keep a workload, and Helm's SQL driver leaves none here.",
+			State:   Abandoned,
+			Reason:  "helm-release-gone",
+			Message: fmt.Sprintf("It was installed by %s, of which no record is left.", named(o, "Helm release", id.name)),
+			Evidence: "No Secret or ConfigMap in any namespace records that release. People do delete records to keep a workload, " +
+				"and Helm's SQL driver leaves none here.",
 		}
 	}
 	name, revision := r.latest.Labels.Get("name"), r.latest.Labels.Get("version")
@@ -93,9 +106,14 @@ func helmAbandoned(o *graph.Object, id releaseID, r *release) Verdict {
 		}
 	}
 	return Verdict{
-		State: Abandoned, Reason: "helm-dropped", Record: r.latest,
-		Message:  fmt.Sprintf("It was installed by Helm release %q, which no longer lists it.", name),
-		Evidence: fmt.Sprintf("It is not in the manifest of the deployed revision or of any up to %s. A failed upgrade leaves objects like this.", revision),
+		State:   Abandoned,
+		Reason:  "helm-dropped",
+		Record:  r.latest,
+		Message: fmt.Sprintf("It was installed by Helm release %q, which no longer lists it.", name),
+		Evidence: fmt.Sprintf(
+			"It is not in the manifest of the deployed revision or of any up to %s. A failed upgrade leaves objects like this.",
+			revision,
+		),
 	}
 }
 
@@ -108,7 +126,18 @@ func (j *Judge) InRelease(o *graph.Object) graph.Answer {
 	case !o.Annotations.Has(graph.HelmHook) && o.Labels.Get("app.kubernetes.io/managed-by") != "Helm":
 		return graph.No
 	}
-	if secrets, configMaps := j.ask.ListedAfter(graph.Secret, "", "", o), j.ask.ListedAfter(graph.ConfigMap, "", "", o); !secrets || !configMaps || all.unsure[o.Namespace] {
+	if secrets, configMaps := j.ask.ListedAfter(
+		graph.Secret,
+		"",
+		"",
+		o,
+	), j.ask.ListedAfter(
+		graph.ConfigMap,
+		"",
+		"",
+		o,
+	); !secrets || !configMaps ||
+		all.unsure[o.Namespace] {
 		return graph.Unknown
 	}
 	return graph.No
@@ -220,8 +249,13 @@ func (all *releases) read(ask *graph.Asker, record *graph.Object) *graph.Release
 	content := graph.DetailOf[graph.Content](record).Release
 	if content.Fault != "" {
 		all.notices = append(all.notices, report.Notice{
-			Code:    "unreadable-helm-record",
-			Message: fmt.Sprintf("%s cannot be read: %s. No verdict is given on the objects of release %q.", record, content.Fault, record.Labels.Get("name")),
+			Code: "unreadable-helm-record",
+			Message: fmt.Sprintf(
+				"%s cannot be read: %s. No verdict is given on the objects of release %q.",
+				record,
+				content.Fault,
+				record.Labels.Get("name"),
+			),
 		})
 		return nil
 	}

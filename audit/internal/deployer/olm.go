@@ -28,8 +28,14 @@ func (j *Judge) olm(o *graph.Object) Verdict {
 		return Verdict{State: Unknown}
 	default:
 		return Verdict{
-			State: Abandoned, Reason: "olm-owner-gone",
-			Message:  fmt.Sprintf("It was installed by the Operator Lifecycle Manager for %s %s/%s, which no longer exists.", kind.Kind, namespace, name),
+			State:  Abandoned,
+			Reason: "olm-owner-gone",
+			Message: fmt.Sprintf(
+				"It was installed by the Operator Lifecycle Manager for %s %s/%s, which no longer exists.",
+				kind.Kind,
+				namespace,
+				name,
+			),
 			Evidence: "Its olm.owner labels name that object. The kind is served, and the object is not there.",
 		}
 	}

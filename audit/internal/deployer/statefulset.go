@@ -31,8 +31,13 @@ func (j *Judge) statefulSet(o *graph.Object) Verdict {
 		return Verdict{}
 	}
 	return Verdict{
-		State: Abandoned, OnlyIfUnused: true, Reason: "statefulset-gone",
-		Message:  "It is named and labelled like a StatefulSet's claim, but no StatefulSet would use it.",
-		Evidence: fmt.Sprintf("No set in its namespace has a claim template that gives %q, and nothing mounts it.", claimName.FindStringSubmatch(o.Name)[1]+"-<ordinal>"),
+		State:        Abandoned,
+		OnlyIfUnused: true,
+		Reason:       "statefulset-gone",
+		Message:      "It is named and labelled like a StatefulSet's claim, but no StatefulSet would use it.",
+		Evidence: fmt.Sprintf(
+			"No set in its namespace has a claim template that gives %q, and nothing mounts it.",
+			claimName.FindStringSubmatch(o.Name)[1]+"-<ordinal>",
+		),
 	}
 }

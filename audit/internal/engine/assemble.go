@@ -90,7 +90,10 @@ func (a *Audit) notices(r *report.Report) []report.Notice {
 	}
 	for _, found := range a.outcome.Found {
 		if reason, annotated := found.Subject.Annotations.Lookup(graph.AllowAnnotation); annotated && strings.TrimSpace(reason) == "" {
-			add("allow-without-reason", fmt.Sprintf("The %s annotation of %s gives no reason, so it allows nothing.", graph.AllowAnnotation, found.Subject))
+			add(
+				"allow-without-reason",
+				fmt.Sprintf("The %s annotation of %s gives no reason, so it allows nothing.", graph.AllowAnnotation, found.Subject),
+			)
 		}
 	}
 	if a.Plan != nil && a.Plan.Blocked != "" && len(r.Actions) > 0 {

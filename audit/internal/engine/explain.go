@@ -22,7 +22,7 @@ func Explain(ctx context.Context, source Source, config Config, target Target, c
 	if err != nil {
 		return nil, err
 	}
-	if a.reader != nil { // No second look confirms a forecast, so the first must be current.
+	if a.reader != nil { // No second read confirms a forecast, so the first must be current.
 		a.reader.Cached = false
 	}
 	resources, err := a.resourcesFor(target.Kind)

@@ -23,7 +23,10 @@ func (a *Audit) Prune(ctx context.Context, client *kube.Client, r *report.Report
 	r.Actions = a.Plan.Actions()
 	if planner.fresh != nil { // A gap that stopped the prune belongs in the report.
 		for _, gap := range planner.fresh.gaps() {
-			if !slices.ContainsFunc(r.Gaps, func(known report.Gap) bool { return known.Resource == gap.Resource && known.Namespace == gap.Namespace }) {
+			if !slices.ContainsFunc(
+				r.Gaps,
+				func(known report.Gap) bool { return known.Resource == gap.Resource && known.Namespace == gap.Namespace },
+			) {
 				r.Gaps = append(r.Gaps, gap)
 			}
 		}

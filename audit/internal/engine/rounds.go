@@ -29,7 +29,8 @@ func (a *Audit) read(ctx context.Context) error {
 func (a *Audit) walk(ctx context.Context) {
 	tracing := slices.DeleteFunc(slices.Clone(a.running), func(c *check.Check) bool { return !c.Needs.Liveness })
 	declared := func(r *graph.Resource) bool {
-		return a.config.Prune != nil && r.CanName() || (a.config.Prune != nil || len(tracing) > 0) && slices.Contains(reach.Bodies, r.GroupKind) ||
+		return a.config.Prune != nil && r.CanName() ||
+			(a.config.Prune != nil || len(tracing) > 0) && slices.Contains(reach.Bodies, r.GroupKind) ||
 			slices.ContainsFunc(a.running, func(c *check.Check) bool { return slices.Contains(c.Needs.Bodies, r.GroupKind) })
 	}
 	never := func(*graph.Resource) bool { return false }

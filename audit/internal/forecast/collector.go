@@ -75,7 +75,10 @@ func (c *collector) node(o *graph.Object) *node {
 func (c *collector) dependents(n *node) []*node {
 	var dependents []*node
 	for _, o := range c.snapshot.Dependents(n.Object) {
-		if dependent := c.node(o); !dependent.gone && slices.ContainsFunc(dependent.refs, func(r ref) bool { return r.UID == n.UID && !r.removed }) {
+		if dependent := c.node(
+			o,
+		); !dependent.gone &&
+			slices.ContainsFunc(dependent.refs, func(r ref) bool { return r.UID == n.UID && !r.removed }) {
 			dependents = append(dependents, dependent)
 		}
 	}

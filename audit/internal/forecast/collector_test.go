@@ -124,7 +124,9 @@ func (b *batch) create() {
 func (b *batch) catchUp() {
 	for _, kind := range memberKinds {
 		bait := manifest(kind, "bait")
-		bait.SetOwnerReferences([]metav1.OwnerReference{{APIVersion: "v1", Kind: kind, Name: "gone", UID: "gone-" + b.families[0].members[0].live.GetUID()}})
+		bait.SetOwnerReferences(
+			[]metav1.OwnerReference{{APIVersion: "v1", Kind: kind, Name: "gone", UID: "gone-" + b.families[0].members[0].live.GetUID()}},
+		)
 		if _, err := b.client(kind).Create(b.t.Context(), bait, metav1.CreateOptions{}); err != nil {
 			b.t.Fatal(err)
 		}
@@ -151,7 +153,7 @@ func (b *batch) forecast() {
 	never := func(*graph.Resource) bool { return false }
 	reader.Walk(ctx, never, never)
 	for _, f := range b.families {
-		target := reader.Snapshot.Get(schema.GroupKind{Kind: f.target.kind}, b.namespace, f.target.name)
+		target := reader.Get(schema.GroupKind{Kind: f.target.kind}, b.namespace, f.target.name)
 		f.forecast = outcomes(Of(reader.Snapshot, catalog.Builtin().Facts, target, f.cascade))
 	}
 }

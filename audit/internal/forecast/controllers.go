@@ -18,7 +18,10 @@ func (c *collector) holder(n *node) string {
 			return holder
 		}
 	}
-	if pod := graph.DetailOf[graph.PodDetail](n.Object); pod != nil && pod.Node != "" && n.Deletion != nil && c.snapshot.Now.Sub(n.Deletion.Since) > kubeletPatience {
+	if pod := graph.DetailOf[graph.PodDetail](
+		n.Object,
+	); pod != nil && pod.Node != "" && n.Deletion != nil &&
+		c.snapshot.Now.Sub(n.Deletion.Since) > kubeletPatience {
 		return fmt.Sprintf("its grace period is long over, and Node %s has not confirmed that it stopped", pod.Node)
 	}
 	if health := graph.DetailOf[graph.Health](n.Object); health != nil && len(health.Finalizers) > 0 {
@@ -80,7 +83,8 @@ var reclaiming = []string{"external-provisioner.volume.kubernetes.io/finalizer",
 
 func (c *collector) finalizerHolder(n *node, finalizer string) string {
 	switch {
-	case finalizer == graph.ForegroundFinalizer || finalizer == graph.OrphanFinalizer || finalizer == graph.JobFinalizer || finalizer == graph.CRDFinalizer:
+	case finalizer == graph.ForegroundFinalizer || finalizer == graph.OrphanFinalizer ||
+		finalizer == graph.JobFinalizer || finalizer == graph.CRDFinalizer:
 	case n.Is(graph.Volume) && slices.Contains(reclaiming, finalizer):
 	case finalizer == graph.ClaimFinalizer && n.Is(graph.Claim):
 		if pod := c.mounter(n); pod != nil {

@@ -80,7 +80,12 @@ func (m *member) references() []metav1.OwnerReference {
 	var references []metav1.OwnerReference
 	for _, e := range m.owners {
 		references = append(references, metav1.OwnerReference{
-			APIVersion: e.version, Kind: e.owner.kind, Name: e.owner.name, UID: e.owner.live.GetUID(), Controller: &e.controller, BlockOwnerDeletion: &e.blocking,
+			APIVersion:         e.version,
+			Kind:               e.owner.kind,
+			Name:               e.owner.name,
+			UID:                e.owner.live.GetUID(),
+			Controller:         &e.controller,
+			BlockOwnerDeletion: &e.blocking,
 		})
 	}
 	return references

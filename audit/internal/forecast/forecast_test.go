@@ -124,7 +124,10 @@ func TestForecasts(t *testing.T) {
 			}
 			_, rest, _ := strings.Cut(test.objects[0], "name: ")
 			target, _, _ := strings.Cut(rest, ",")
-			if diff := cmp.Diff(test.want, summary(Of(s, catalog.Builtin().Facts, s.Get(schema.GroupKind{Kind: first.Kind}, "shop", target), test.cascade))); diff != "" {
+			if diff := cmp.Diff(
+				test.want,
+				summary(Of(s, catalog.Builtin().Facts, s.Get(schema.GroupKind{Kind: first.Kind}, "shop", target), test.cascade)),
+			); diff != "" {
 				t.Error(diff)
 			}
 		})
@@ -146,7 +149,9 @@ var shapes = []struct {
 func build(size int, ownerOf func(int) int) (*graph.Snapshot, *graph.Object) {
 	s := graph.NewBuilder()
 	namespaces := s.Add(&graph.Resource{GroupKind: graph.Namespace, Plural: "namespaces", Versions: []string{"v1"}, Builtin: true})
-	configMaps := s.Add(&graph.Resource{GroupKind: graph.ConfigMap, Plural: "configmaps", Versions: []string{"v1"}, Builtin: true, Namespaced: true})
+	configMaps := s.Add(
+		&graph.Resource{GroupKind: graph.ConfigMap, Plural: "configmaps", Versions: []string{"v1"}, Builtin: true, Namespaced: true},
+	)
 	objects := make([]*graph.Object, size)
 	for i := range objects {
 		name := fmt.Sprint("map-", i)

@@ -32,7 +32,7 @@ func (s *Builder) Add(r *Resource) *Resource {
 	if known := s.resources[r.GroupKind]; known != nil {
 		return known
 	}
-	r.shelves, r.reads, r.failures = map[string][]*Object{}, map[Scope]uint8{}, map[string]Failure{}
+	r.byNamespace, r.reads, r.failures = map[string][]*Object{}, map[Scope]uint8{}, map[string]Failure{}
 	s.resources[r.GroupKind], s.byPlural[r.Name()] = r, r
 	s.lowerCase[schema.GroupKind{Group: r.Group, Kind: strings.ToLower(r.Kind)}] = r
 	s.derived = derived{}
@@ -66,25 +66,25 @@ func (s *Builder) Put(r *Resource, scope Scope, objects []*Object) {
 	}
 	if scope.Selector == "" {
 		r.reads[scope] = s.round
-		for namespace := range r.shelves {
+		for namespace := range r.byNamespace {
 			if _, some := listed[namespace]; !some && (scope.Namespace == "" || scope.Namespace == namespace) {
 				listed[namespace] = nil
 			}
 		}
 	}
 	for namespace, fresh := range listed {
-		shelf := s.merge(r.shelves[namespace], fresh, scope)
-		if slices.Equal(shelf, r.shelves[namespace]) { // A second look mostly finds what the first did.
+		sorted := s.merge(r.byNamespace[namespace], fresh, scope)
+		if slices.Equal(sorted, r.byNamespace[namespace]) { // A second read mostly finds what the first did.
 			continue
 		}
 		s.derived = derived{}
-		if r.shelves[namespace] = shelf; len(shelf) == 0 {
-			delete(r.shelves, namespace)
+		if r.byNamespace[namespace] = sorted; len(sorted) == 0 {
+			delete(r.byNamespace, namespace)
 		}
 	}
 }
 
-// merge returns a shelf with the fresh objects in place of those that the scope covers.
+// merge returns a namespace's objects with the fresh objects in place of those that the scope covers.
 func (s *Builder) merge(old, fresh []*Object, scope Scope) []*Object {
 	slices.Reverse(fresh) // Of two copies in a dump that are of one age, the later one counts.
 	slices.SortStableFunc(fresh, func(a, b *Object) int {
@@ -116,9 +116,9 @@ func (s *Builder) merge(old, fresh []*Object, scope Scope) []*Object {
 	if len(kept) == 0 {
 		return fresh
 	}
-	shelf := slices.Concat(kept, fresh)
-	slices.SortFunc(shelf, func(a, b *Object) int { return strings.Compare(a.Name, b.Name) })
-	return shelf
+	sorted := slices.Concat(kept, fresh)
+	slices.SortFunc(sorted, func(a, b *Object) int { return strings.Compare(a.Name, b.Name) })
+	return sorted
 }
 
 // newer reconciles two readings of one object.

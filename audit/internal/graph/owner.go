@@ -145,7 +145,7 @@ func (o Owner) Misspelled() bool {
 	return o.Resource != nil && o.Kind != o.Resource.Kind && o.Kind != strings.ToLower(o.Resource.Kind)
 }
 
-// Owner resolves a reference. An owner that is not found stays [Unseen] until a second look confirms that.
+// Owner resolves a reference. An owner that is not found stays [Unseen] until a second read confirms that.
 func (a *Asker) Owner(dependent *Object, ref OwnerRef) Owner {
 	owner := a.Seen.Resolve(dependent, ref)
 	if !a.confirmed(dependent, owner) {

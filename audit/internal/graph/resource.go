@@ -25,8 +25,8 @@ type Resource struct {
 	// Virtual is set on a kind that the collector does not track. It is read only if a reference names it.
 	Virtual bool
 
-	// shelves holds the objects of each namespace, sorted by name.
-	shelves map[string][]*Object
+	// byNamespace holds the objects of each namespace, sorted by name.
+	byNamespace map[string][]*Object
 	// reads holds, for each scope that was listed, the latest round in which it was.
 	reads    map[Scope]uint8
 	failures map[string]Failure
@@ -71,9 +71,9 @@ func (r *Resource) CanName() bool { return !slices.Contains(nameNothing, r.Group
 
 // Get returns the named object, or nil. A nil resource has no objects.
 func (r *Resource) Get(namespace, name string) *Object {
-	shelf := r.In(namespace)
-	if i, found := search(shelf, name); found {
-		return shelf[i]
+	sorted := r.In(namespace)
+	if i, found := search(sorted, name); found {
+		return sorted[i]
 	}
 	return nil
 }
@@ -83,7 +83,7 @@ func (r *Resource) In(namespace string) []*Object {
 	if r == nil {
 		return nil
 	}
-	return r.shelves[r.scoped(namespace)]
+	return r.byNamespace[r.scoped(namespace)]
 }
 
 // All yields every object, in order.
@@ -92,8 +92,8 @@ func (r *Resource) All() iter.Seq[*Object] {
 		if r == nil {
 			return
 		}
-		for _, namespace := range slices.Sorted(maps.Keys(r.shelves)) {
-			for _, o := range r.shelves[namespace] {
+		for _, namespace := range slices.Sorted(maps.Keys(r.byNamespace)) {
+			for _, o := range r.byNamespace[namespace] {
 				if !yield(o) {
 					return
 				}
@@ -103,7 +103,7 @@ func (r *Resource) All() iter.Seq[*Object] {
 }
 
 // Empty reports whether no object of the kind was seen.
-func (r *Resource) Empty() bool { return len(r.shelves) == 0 }
+func (r *Resource) Empty() bool { return len(r.byNamespace) == 0 }
 
 // Listed reports whether every object in the namespace ("" for all) was seen.
 func (r *Resource) Listed(namespace string) bool {
@@ -155,6 +155,6 @@ func (r *Resource) failure(namespace string) (Failure, bool) {
 	return failure, failed
 }
 
-func search(shelf []*Object, name string) (int, bool) {
-	return slices.BinarySearchFunc(shelf, name, func(o *Object, name string) int { return strings.Compare(o.Name, name) })
+func search(sorted []*Object, name string) (int, bool) {
+	return slices.BinarySearchFunc(sorted, name, func(o *Object, name string) int { return strings.Compare(o.Name, name) })
 }

@@ -30,7 +30,11 @@ func TestAnOwnerIsGoneOnlyAfterALaterLook(t *testing.T) {
 		view, child := NewRound(s.Snapshot), r.Get("shop", "child")
 		got := view.Owner(child, child.Owners[0]).State
 		wants, _ := view.Wants()
-		if asked := slices.Contains(wants, Want{Resource: r, Scope: Scope{Namespace: "shop", Name: owner}}); got != want || asked != (want == Unseen) {
+		if asked := slices.Contains(
+			wants,
+			Want{Resource: r, Scope: Scope{Namespace: "shop", Name: owner}},
+		); got != want ||
+			asked != (want == Unseen) {
 			t.Fatalf("round %d: state %d, wants %v; want state %d", s.round, got, wants, want)
 		}
 	}
@@ -71,7 +75,15 @@ func TestAReferenceThatMayHaveChangedNeedsALaterLook(t *testing.T) {
 
 func TestAnOwnerOfAReadOnlyKindIsLookedUp(t *testing.T) {
 	s, r := configMaps()
-	tags := s.Add(&Resource{GroupKind: schema.GroupKind{Group: "example.com", Kind: "Tag"}, Plural: "tags", Versions: []string{"v1"}, Namespaced: true, Virtual: true})
+	tags := s.Add(
+		&Resource{
+			GroupKind:  schema.GroupKind{Group: "example.com", Kind: "Tag"},
+			Plural:     "tags",
+			Versions:   []string{"v1"},
+			Namespaced: true,
+			Virtual:    true,
+		},
+	)
 	child := configMap(r, "child")
 	child.Owners = []OwnerRef{{APIVersion: "example.com/v1", Kind: "Tag", Name: "gone", UID: "gone"}}
 	s.Put(r, Scope{}, []*Object{child})
@@ -98,7 +110,8 @@ func TestAFailedSecondLookIsAGapAndNoVerdict(t *testing.T) {
 	s.Fail(r, "shop", Failure{Cause: "timed out"})
 	view := NewRound(s.Snapshot)
 	state := view.Owner(child, child.Owners[0]).State
-	if wants, _ := view.Wants(); state != Unseen || len(wants) != 0 || len(view.Gaps()) != 1 || s.Covers(ConfigMap, "shop") || !s.Covers(ConfigMap, "other") {
+	if wants, _ := view.Wants(); state != Unseen || len(wants) != 0 || len(view.Gaps()) != 1 || s.Covers(ConfigMap, "shop") ||
+		!s.Covers(ConfigMap, "other") {
 		t.Errorf("state %d, wants %v, gaps %v", state, wants, view.Gaps())
 	}
 }
@@ -111,7 +124,10 @@ func TestANarrowListReplacesOnlyItsScope(t *testing.T) {
 	}
 	s.Put(r, Scope{Namespace: "shop", Selector: "x=y"}, nil)
 	s.Put(r, Scope{Namespace: "shop", Name: "b"}, nil)
-	if got := fmt.Sprint(s.Objects()); got != "[ConfigMap shop/a ConfigMap shop/c]" || s.ByUID("uid-b") != nil || len(s.Dependents(r.Get("shop", "a"))) != 0 {
+	if got := fmt.Sprint(
+		s.Objects(),
+	); got != "[ConfigMap shop/a ConfigMap shop/c]" || s.ByUID("uid-b") != nil ||
+		len(s.Dependents(r.Get("shop", "a"))) != 0 {
 		t.Errorf("objects are %s", got)
 	}
 }

@@ -62,7 +62,11 @@ func (s *Snapshot) fills(use Use, o *Object) bool {
 
 func (s *Snapshot) referrers(o *Object) []*Object {
 	index := s.useIndex()
-	return slices.Concat(index.exact[useKey{o.Resource, o.Namespace, o.Name}], index.exact[useKey{o.Resource, anywhere, o.Name}], index.wild[o.Resource])
+	return slices.Concat(
+		index.exact[useKey{o.Resource, o.Namespace, o.Name}],
+		index.exact[useKey{o.Resource, anywhere, o.Name}],
+		index.wild[o.Resource],
+	)
 }
 
 func strongestUse(user, o *Object) (strongest Use, found bool) {
@@ -102,9 +106,9 @@ func (s *Snapshot) Targets(use Use) []*Object {
 	case use.Namespace == anywhere:
 		return s.Named(use.Kind, use.Name)
 	}
-	shelf := s.resources[use.Kind].In(use.Namespace)
-	if i, found := search(shelf, use.Name); found {
-		return shelf[i : i+1 : i+1]
+	sorted := s.resources[use.Kind].In(use.Namespace)
+	if i, found := search(sorted, use.Name); found {
+		return sorted[i : i+1 : i+1]
 	}
 	return nil
 }

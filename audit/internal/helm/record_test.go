@@ -39,7 +39,9 @@ metadata: {<<: *base}
 
 func TestReadListsWhatHelmApplied(t *testing.T) {
 	want := map[graph.Key]bool{
-		{Kind: "ConfigMap", Name: "repeated"}: true, {Kind: "Secret", Namespace: "other", Name: "item"}: true, {Kind: "Role", Name: "merged"}: true,
+		{Kind: "ConfigMap", Name: "repeated"}:              true,
+		{Kind: "Secret", Namespace: "other", Name: "item"}: true,
+		{Kind: "Role", Name: "merged"}:                     true,
 	}
 	if release, err := Read(recordOf(t, oddManifest)); err != nil || !maps.Equal(release.Objects, want) {
 		t.Errorf("got %+v, %v", release, err)
@@ -53,7 +55,10 @@ func TestReadListsTheChartsCRDs(t *testing.T) {
 	}
 	const crd = "kind: CustomResourceDefinition\n"
 	files, err := json.Marshal([]file{
-		{"crds/two.yaml", []byte("spec:\n  a: [\n\n# A comment.\n  b\n" + crd + "metadata:\n  name: a\n---\n]\n---\n" + crd + "metadata: {name: b}")},
+		{
+			"crds/two.yaml",
+			[]byte("spec:\n  a: [\n\n# A comment.\n  b\n" + crd + "metadata:\n  name: a\n---\n]\n---\n" + crd + "metadata: {name: b}"),
+		},
 		{"crds/deep/c.JSON", []byte(`{"kind": "CustomResourceDefinition", "metadata": {"name": "c"}, "spec": {}}`)},
 		{"crds/README.md", []byte(crd + "metadata: {name: prose}")},
 		{"files/crds/d.yaml", []byte(crd + "metadata: {name: unapplied}")},

@@ -47,7 +47,10 @@ func Holders(s *graph.Snapshot, record *graph.Lock) []*graph.Object {
 func HostHolders(s *graph.Snapshot, o *graph.Object, record *graph.Lock) []*graph.Object {
 	var pods []*graph.Object
 	for _, pod := range s.Resource(graph.Pod).In(o.Namespace) {
-		if detail := graph.DetailOf[graph.PodDetail](pod); detail != nil && detail.HostNetwork && detail.Node != "" && strings.HasPrefix(record.Holder, detail.Node+"_") {
+		if detail := graph.DetailOf[graph.PodDetail](
+			pod,
+		); detail != nil && detail.HostNetwork && detail.Node != "" &&
+			strings.HasPrefix(record.Holder, detail.Node+"_") {
 			pods = append(pods, pod)
 		}
 	}

@@ -8,7 +8,8 @@ import (
 
 func TestParseDuration(t *testing.T) {
 	for field, want := range map[string]time.Duration{
-		`"leaseDurationSeconds":15`: 15 * time.Second, `"leaseDuration":15.000000000`: 15 * time.Second, `"leaseDuration":"PT1M30S"`: 90 * time.Second,
+		`"leaseDurationSeconds":15`: 15 * time.Second, `"leaseDuration":15.000000000`: 15 * time.Second,
+		`"leaseDuration":"PT1M30S"`: 90 * time.Second,
 		`"leaseDurationSeconds":-1`: 0, `"leaseDurationSeconds":1e99`: 0, `"leaseDuration":"P1D"`: 0, `"leaseDuration":null`: 0,
 		`"leaseDuration":"5m"`: 0, `"leaseDuration":"1h5"`: 0, `"other":1`: 0,
 	} {

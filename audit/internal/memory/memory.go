@@ -66,7 +66,11 @@ func Decode(data []byte) (Memory, error) {
 		}
 	}
 	if in.Version != version {
-		return Memory{}, fmt.Errorf("the previous run's memory has version %d, and this release reads version %d: upgrade auditor", in.Version, version)
+		return Memory{}, fmt.Errorf(
+			"the previous run's memory has version %d, and this release reads version %d: upgrade auditor",
+			in.Version,
+			version,
+		)
 	}
 	m := Memory{Controlled: map[string]Controlled{}, Sightings: in.Sightings}
 	for _, f := range in.Families {
@@ -97,7 +101,13 @@ func (m Memory) Encode() ([]byte, error) {
 		out.Families = append(out.Families, family{p, byKind})
 	}
 	slices.SortFunc(out.Families, func(a, b family) int {
-		return cmp.Or(cmp.Compare(a.UID, b.UID), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.APIVersion, b.APIVersion), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name))
+		return cmp.Or(
+			cmp.Compare(a.UID, b.UID),
+			cmp.Compare(a.Namespace, b.Namespace),
+			cmp.Compare(a.APIVersion, b.APIVersion),
+			cmp.Compare(a.Kind, b.Kind),
+			cmp.Compare(a.Name, b.Name),
+		)
 	})
 	return json.Marshal(out)
 }

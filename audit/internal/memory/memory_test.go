@@ -12,7 +12,8 @@ func TestVersion1IsReadWhole(t *testing.T) {
 		t.Fatal(err)
 	}
 	m, err := Decode(sample)
-	if err != nil || len(m.Controlled) != 5 || m.Controlled["alone"].Controller.Name != "removed" || m.Sightings["alone"].ResourceVersion != "7" {
+	if err != nil || len(m.Controlled) != 5 || m.Controlled["alone"].Controller.Name != "removed" ||
+		m.Sightings["alone"].ResourceVersion != "7" {
 		t.Fatalf("got %+v, %v", m, err)
 	}
 	if again, err := m.Encode(); err != nil || !bytes.Equal(again, bytes.TrimSpace(sample)) {

@@ -168,7 +168,8 @@ func (e *Executor) tookEffect(ctx context.Context, o *graph.Object) bool {
 // awaitRemoval turns "terminating" into "deleted" for each object that is seen to go.
 func (e *Executor) awaitRemoval(ctx context.Context, steps []*Step) {
 	pending := slices.DeleteFunc(slices.Clone(steps), func(step *Step) bool { return step.Outcome != report.Terminating })
-	for deadline, pause := time.Now().Add(finishWait), finishPoll; len(pending) > 0 && ctx.Err() == nil && time.Now().Before(deadline); pause *= 2 {
+	deadline := time.Now().Add(finishWait)
+	for pause := finishPoll; len(pending) > 0 && ctx.Err() == nil && time.Now().Before(deadline); pause *= 2 {
 		select {
 		case <-ctx.Done():
 		case <-time.After(min(pause, time.Until(deadline))):

@@ -22,7 +22,8 @@ const deadOwner = "{apiVersion: apps/v1, kind: Deployment, name: gone, uid: gone
 
 // victim makes the object that a row is about. Its owner is gone, so the rule in [step] covers it.
 func victim(apiVersion, kind, metadata, rest string) string {
-	return "--- {apiVersion: " + apiVersion + ", kind: " + kind + ", metadata: {name: victim, uid: victim, ownerReferences: [" + deadOwner + "], " +
+	return "--- {apiVersion: " + apiVersion + ", kind: " + kind + ", metadata: {name: victim, uid: victim, " +
+		"ownerReferences: [" + deadOwner + "], " +
 		metadata + "}, " + rest + "}\n"
 }
 
@@ -50,7 +51,12 @@ func step(t *testing.T, manifests string, edit func(*prune.Rules, *graph.Snapsho
 	if edit != nil {
 		edit(rules, s)
 	}
-	round, settings := graph.NewRound(s), &check.Settings{LockStaleAfter: time.Hour, Allowed: func(string, *graph.Object) bool { return false }}
+	round, settings := graph.NewRound(
+		s,
+	), &check.Settings{
+		LockStaleAfter: time.Hour,
+		Allowed:        func(string, *graph.Object) bool { return false },
+	}
 	steps := rules.Plan(round, check.Run(round.Asker, known.Facts, known.Checks[:1], known.Checks, settings)).Steps
 	i := slices.IndexFunc(steps, func(step prune.Step) bool { return step.Object.Name == "victim" })
 	if i < 0 {
@@ -91,7 +97,8 @@ func TestEachGuardSparesItsObject(t *testing.T) {
 			"--- {apiVersion: v1, kind: ConfigMap, metadata: {name: victim, ownerReferences: [" + deadOwner +
 			", {apiVersion: v1, kind: Secret, name: parent, uid: parent}]}}"},
 		{name: "a child", guard: "has-dependents", manifests: configMap("") +
-			"--- {apiVersion: v1, kind: Secret, metadata: {name: child, ownerReferences: [{apiVersion: v1, kind: ConfigMap, name: victim, uid: victim}]}}"},
+			"--- {apiVersion: v1, kind: Secret, metadata: {name: child, ownerReferences: [{apiVersion: v1, kind: ConfigMap, name: victim, " +
+			"uid: victim}]}}"},
 		{name: "a hub's", guard: "deployed",
 			manifests: configMap("labels: {kustomize.toolkit.fluxcd.io/name: apps, kustomize.toolkit.fluxcd.io/namespace: hub}")},
 		{name: "mounted", guard: "at-work", manifests: configMap("") + user + "}"},

@@ -173,7 +173,11 @@ func (r *Rules) blindness(round graph.Round, whole bool) string {
 	}
 	for _, unknown := range r.Policy.UnknownKinds(round.Seen.Spellings()) {
 		if unknown.Allow && unknown.Nearest != "" {
-			return fmt.Sprintf("the allow rule at %s names the unknown kind %q, so it may not protect what it should", unknown.Source, unknown.Spelling)
+			return fmt.Sprintf(
+				"the allow rule at %s names the unknown kind %q, so it may not protect what it should",
+				unknown.Source,
+				unknown.Spelling,
+			)
 		}
 	}
 	return ""

@@ -103,7 +103,12 @@ func (t *Trace) manualSlices(service *graph.Object) []*graph.Object {
 // endpoints returns the objects that hold a Service's addresses, unless those only follow from its selector.
 func (t *Trace) endpoints(service *graph.Object) []*graph.Object {
 	holders := t.manualSlices(service)
-	if o := t.seen.Get(graph.Endpoints, service.Namespace, service.Name); o != nil && graph.DetailOf[graph.Selecting](service).Selector == nil {
+	if o := t.seen.Get(
+		graph.Endpoints,
+		service.Namespace,
+		service.Name,
+	); o != nil &&
+		graph.DetailOf[graph.Selecting](service).Selector == nil {
 		holders = append(holders, o)
 	}
 	return holders

@@ -59,7 +59,10 @@ func (t *Trace) followPendingClaim(claim *graph.Object, wanted *graph.Storage) {
 		return
 	}
 	for volume := range t.seen.Each(graph.Volume) {
-		if offered := graph.DetailOf[graph.Storage](volume); offered != nil && offered.Claim.Name == "" && wanted.Selector.Matches(volume.Labels) {
+		if offered := graph.DetailOf[graph.Storage](
+			volume,
+		); offered != nil && offered.Claim.Name == "" &&
+			wanted.Selector.Matches(volume.Labels) {
 			t.reach(volume, claim, "selects it")
 		}
 	}
@@ -90,8 +93,12 @@ func (t *Trace) followOwners(dependent *graph.Object) {
 
 // served maps each kind that exists for the sake of another to that kind. An autoscaler serves any.
 var served = map[schema.GroupKind]schema.GroupKind{
-	graph.Ingress: graph.Service, graph.MutatingWebhooks: graph.Service, graph.ValidatingWebhooks: graph.Service, graph.APIService: graph.Service,
-	graph.RoleBinding: graph.ServiceAccount, graph.ClusterRoleBinding: graph.ServiceAccount,
+	graph.Ingress:            graph.Service,
+	graph.MutatingWebhooks:   graph.Service,
+	graph.ValidatingWebhooks: graph.Service,
+	graph.APIService:         graph.Service,
+	graph.RoleBinding:        graph.ServiceAccount,
+	graph.ClusterRoleBinding: graph.ServiceAccount,
 }
 
 // servedBy returns the references by which the object serves others.
@@ -100,7 +107,10 @@ func servedBy(o *graph.Object) []graph.Use {
 	if o.Body == nil || !serves && !o.Is(graph.Autoscaler) {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(o.Body.Uses), func(use graph.Use) bool { return serves && use.Kind != kind || !serves && !use.Required })
+	return slices.DeleteFunc(
+		slices.Clone(o.Body.Uses),
+		func(use graph.Use) bool { return serves && use.Kind != kind || !serves && !use.Required },
+	)
 }
 
 func indexServers(s *graph.Snapshot) map[*graph.Object][]*graph.Object {

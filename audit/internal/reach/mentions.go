@@ -108,6 +108,13 @@ func (t *Trace) usedByName(o *graph.Object) bool {
 	if o.Is(graph.Role, graph.ClusterRole) {
 		return !t.access.bound[o]
 	}
-	return !o.Is(graph.RoleBinding, graph.ClusterRoleBinding, graph.MutatingWebhooks, graph.ValidatingWebhooks, graph.APIService, graph.Autoscaler) &&
+	return !o.Is(
+		graph.RoleBinding,
+		graph.ClusterRoleBinding,
+		graph.MutatingWebhooks,
+		graph.ValidatingWebhooks,
+		graph.APIService,
+		graph.Autoscaler,
+	) &&
 		t.operators.of(o) == nil
 }

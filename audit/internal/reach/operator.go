@@ -69,8 +69,11 @@ func (t *Trace) Operator(o *graph.Object) *Operator {
 
 func (t *Trace) suspectOperators() *operators {
 	x := &operators{
-		byAccount: map[*account]*Operator{}, byKind: map[*graph.Resource]*Operator{}, byGroup: map[string]*Operator{}, parts: map[*graph.Object]*Operator{},
-		unseen: slices.ContainsFunc(evidenceKinds, func(kind schema.GroupKind) bool { return !t.seen.Covers(kind, "") }),
+		byAccount: map[*account]*Operator{},
+		byKind:    map[*graph.Resource]*Operator{},
+		byGroup:   map[string]*Operator{},
+		parts:     map[*graph.Object]*Operator{},
+		unseen:    slices.ContainsFunc(evidenceKinds, func(kind schema.GroupKind) bool { return !t.seen.Covers(kind, "") }),
 	}
 	hooks, missing := t.indexHooks(), t.bindingsToNobody()
 	var suspects []*Operator

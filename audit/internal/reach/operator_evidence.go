@@ -27,7 +27,12 @@ func (t *Trace) indexHooks() map[string][]*hook {
 	hooks := map[string][]*hook{}
 	for caller := range t.seen.Each(graph.Hooks...) {
 		for _, use := range caller.CalledServices() {
-			h := &hook{caller: caller, target: use, service: t.seen.Get(graph.Service, use.Namespace, use.Name), groups: []string{definedGroup(caller)}}
+			h := &hook{
+				caller:  caller,
+				target:  use,
+				service: t.seen.Get(graph.Service, use.Namespace, use.Name),
+				groups:  []string{definedGroup(caller)},
+			}
 			if webhooks := graph.DetailOf[graph.Webhooks](caller); webhooks != nil {
 				h.groups = webhooks.Groups
 			}

@@ -42,8 +42,16 @@ func lease(name string, age time.Duration) string {
 }
 
 func wheel(statusAge time.Duration) string {
-	return manifest("mill.test/v1", "Wheel",
-		"name: first, namespace: shop, managedFields: [{manager: m, subresource: status, time: '"+now.Add(-statusAge).Format(time.RFC3339)+"'}]", "")
+	return manifest(
+		"mill.test/v1",
+		"Wheel",
+		"name: first, namespace: shop, managedFields: [{manager: m, subresource: status, time: '"+now.Add(
+			-statusAge,
+		).Format(
+			time.RFC3339,
+		)+"'}]",
+		"",
+	)
 }
 
 func explain(t *testing.T, dump string, complete bool, target audit.Target) report.Liveness {

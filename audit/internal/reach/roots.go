@@ -12,7 +12,10 @@ import (
 )
 
 // Bodies lists the kinds that tracing always needs in full.
-var Bodies = slices.Concat(graph.Referrers, []schema.GroupKind{graph.DisruptionBudget, graph.NetworkPolicy, graph.PriorityClass, graph.Lease})
+var Bodies = slices.Concat(
+	graph.Referrers,
+	[]schema.GroupKind{graph.DisruptionBudget, graph.NetworkPolicy, graph.PriorityClass, graph.Lease},
+)
 
 // judged lists the built-in kinds that can be found dead.
 var judged = []schema.GroupKind{

@@ -70,7 +70,7 @@ const (
 // New traces what is alive.
 func New(ask *graph.Asker, known *facts.Facts, deployers *deployer.Judge, options Options) *Trace {
 	t := &Trace{
-		seen: ask.Seen, ask: ask, facts: known, deployers: deployers, options: options,
+		flow: life, seen: ask.Seen, ask: ask, facts: known, deployers: deployers, options: options,
 		needed: map[*graph.Object]link{}, assumed: map[*graph.Object]link{}, doubted: map[*graph.Object]bool{},
 		mentioned: map[*graph.Object]*graph.Object{}, followed: map[*graph.Object]bool{},
 		neededAPIs: map[string]*graph.Object{}, running: map[string]*graph.PodIndex{},

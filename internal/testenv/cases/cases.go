@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"auditor/internal/glob"
 	"auditor/report"
 )
 
@@ -38,13 +39,7 @@ type Want struct {
 
 // Names reports whether the verdict is about the object.
 func (w Want) Names(object report.Object) bool {
-	return glob(w.Kind, object.Kind) && glob(w.Path, object.Path())
-}
-
-// glob is path.Match, except that a star also matches a slash.
-func glob(pattern, name string) bool {
-	matched, _ := path.Match(strings.ReplaceAll(pattern, "/", " "), strings.ReplaceAll(name, "/", " ")) // Parse refuses a bad pattern.
-	return matched
+	return glob.Match(w.Kind, object.Kind) && glob.Match(w.Path, object.Path())
 }
 
 // Case is one file.

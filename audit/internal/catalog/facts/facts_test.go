@@ -13,7 +13,12 @@ func TestEveryFileLoads(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	plain := &graph.Object{Resource: &graph.Resource{GroupKind: graph.ConfigMap}, Namespace: "shop", Name: "settings", Traits: &graph.Traits{Labels: graph.Pairs{{Key: "app", Value: "shop"}}}}
+	plain := &graph.Object{
+		Resource:  &graph.Resource{GroupKind: graph.ConfigMap},
+		Namespace: "shop",
+		Name:      "settings",
+		Traits:    &graph.Traits{Labels: graph.Pairs{{Key: "app", Value: "shop"}}},
+	}
 	for _, file := range files {
 		name := strings.TrimSuffix(file.Name(), ".yaml")
 		if name == "finalizers" {
@@ -24,7 +29,11 @@ func TestEveryFileLoads(t *testing.T) {
 				t.Errorf("%s: %+v has no reason, or matches an ordinary object", name, entry)
 			}
 			for _, pattern := range entry.Annotations {
-				if key, _, valued := strings.Cut(pattern, "="); valued && (strings.Contains(key, "*") || !slices.Contains(Builtin().ValuedAnnotations(), key)) {
+				if key, _, valued := strings.Cut(
+					pattern,
+					"=",
+				); valued &&
+					(strings.Contains(key, "*") || !slices.Contains(Builtin().ValuedAnnotations(), key)) {
 					t.Errorf("%s: the value that %s tests is dropped in decoding", name, pattern)
 				}
 			}

@@ -45,7 +45,10 @@ func (r *record) rights(rules []rbacv1.PolicyRule, aggregates []graph.Selector) 
 	rights := graph.Rights{Aggregates: aggregates}
 	writes := map[graph.Grant]bool{}
 	for _, rule := range rules {
-		changes := slices.ContainsFunc(rule.Verbs, func(verb string) bool { return verb == "update" || verb == "patch" || verb == rbacv1.VerbAll })
+		changes := slices.ContainsFunc(
+			rule.Verbs,
+			func(verb string) bool { return verb == "update" || verb == "patch" || verb == rbacv1.VerbAll },
+		)
 		rights.Locks = rights.Locks || changes && slices.Contains(rule.Resources, "leases")
 		if slices.Contains(rule.APIGroups, rbacv1.APIGroupAll) && slices.Contains(rule.Resources, rbacv1.ResourceAll) {
 			rights.ReadsAll, rights.WritesAll = true, rights.WritesAll || changes

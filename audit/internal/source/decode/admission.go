@@ -28,7 +28,10 @@ func validatingWebhooks(r *record, c *admissionv1.ValidatingWebhookConfiguration
 }
 
 func (r *record) webhook(
-	detail *graph.Webhooks, client *admissionv1.WebhookClientConfig, rules []admissionv1.RuleWithOperations, onFailure *admissionv1.FailurePolicyType,
+	detail *graph.Webhooks,
+	client *admissionv1.WebhookClientConfig,
+	rules []admissionv1.RuleWithOperations,
+	onFailure *admissionv1.FailurePolicyType,
 ) {
 	if service := client.Service; service != nil {
 		r.useIn(graph.Service, service.Namespace, service.Name, "webhook", true)

@@ -13,10 +13,14 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
-var quick = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true), json.WithUnmarshalers(json.JoinUnmarshalers(
-	// The bulkiest of the fields that are [unwanted].
-	skip[corev1.ResourceRequirements](), skip[[]corev1.VolumeMount](), skip[[]corev1.ContainerStatus](),
-)))
+var quick = json.JoinOptions(
+	jsontext.AllowDuplicateNames(true),
+	jsontext.AllowInvalidUTF8(true),
+	json.WithUnmarshalers(json.JoinUnmarshalers(
+		// The bulkiest of the fields that are [unwanted].
+		skip[corev1.ResourceRequirements](), skip[[]corev1.VolumeMount](), skip[[]corev1.ContainerStatus](),
+	)),
+)
 
 func skip[T any]() *json.Unmarshalers {
 	return json.UnmarshalFromFunc(func(decoder *jsontext.Decoder, _ *T) error { return decoder.SkipValue() })

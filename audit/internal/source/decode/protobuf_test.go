@@ -78,7 +78,15 @@ func TestProtobufAndJSONGiveTheSameRecord(t *testing.T) {
 				t.Fatalf("%s, seed %d: %v", kind, seed, err)
 			}
 			if !reflect.DeepEqual(fromJSON, fromProtobuf) {
-				t.Errorf("%s, seed %d:\nJSON     %+v %+v\nprotobuf %+v %+v", kind, seed, *fromJSON.Traits, fromJSON.Body, *fromProtobuf.Traits, fromProtobuf.Body)
+				t.Errorf(
+					"%s, seed %d:\nJSON     %+v %+v\nprotobuf %+v %+v",
+					kind,
+					seed,
+					*fromJSON.Traits,
+					fromJSON.Body,
+					*fromProtobuf.Traits,
+					fromProtobuf.Body,
+				)
 			}
 		}
 	}

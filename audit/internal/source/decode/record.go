@@ -144,7 +144,11 @@ func finalizerManagers(entries []metav1.ManagedFieldsEntry) map[string]string {
 		}
 		for key := range fields.Metadata.Finalizers {
 			var finalizer string
-			if quoted, isValue := strings.CutPrefix(key, "v:"); isValue && json.Unmarshal([]byte(quoted), &finalizer) == nil && managers[finalizer] == "" {
+			if quoted, isValue := strings.CutPrefix(
+				key,
+				"v:",
+			); isValue && json.Unmarshal([]byte(quoted), &finalizer) == nil &&
+				managers[finalizer] == "" {
 				managers[finalizer] = entry.Manager
 			}
 		}

@@ -47,7 +47,12 @@ func (r *record) claimSpec(spec *corev1.PersistentVolumeClaimSpec, needsClass bo
 
 func volume(r *record, v *corev1.PersistentVolume) {
 	detail := &graph.Storage{
-		Size: size(v.Spec.Capacity), Phase: string(v.Status.Phase), Class: v.Spec.StorageClassName, Reclaim: string(v.Spec.PersistentVolumeReclaimPolicy),
+		Size: size(
+			v.Spec.Capacity,
+		),
+		Phase:   string(v.Status.Phase),
+		Class:   v.Spec.StorageClassName,
+		Reclaim: string(v.Spec.PersistentVolumeReclaimPolicy),
 	}
 	if ref := v.Spec.ClaimRef; ref != nil {
 		detail.Claim, detail.ClaimUID = graph.Key{Kind: graph.Claim.Kind, Namespace: ref.Namespace, Name: ref.Name}, string(ref.UID)

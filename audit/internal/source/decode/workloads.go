@@ -23,7 +23,12 @@ func pod(r *record, p *corev1.Pod) {
 			r.use(graph.Claim, r.object.Name+"-"+volume.Name, "ephemeral volume", false)
 		}
 	}
-	r.detail = &graph.PodDetail{Phase: r.shared.text(string(p.Status.Phase)), Reason: p.Status.Reason, Node: r.shared.text(p.Spec.NodeName), HostNetwork: p.Spec.HostNetwork}
+	r.detail = &graph.PodDetail{
+		Phase:       r.shared.text(string(p.Status.Phase)),
+		Reason:      p.Status.Reason,
+		Node:        r.shared.text(p.Spec.NodeName),
+		HostNetwork: p.Spec.HostNetwork,
+	}
 }
 
 // template notes a Pod template, and returns the workload's detail for the caller to complete.

@@ -99,13 +99,31 @@ var forms = map[string]struct{ text, want string }{
 	"kubectl YAML": {listYAML, "v1 ConfigMap a@f:3; apps/v1 Deployment b@f:13"},
 	"appended lists": {listYAML + listYAML,
 		"v1 ConfigMap a@f:3; apps/v1 Deployment b@f:13; v1 ConfigMap a@f:22; apps/v1 Deployment b@f:32"},
-	"kubectl JSON":        {"{\n\"apiVersion\": \"v1\",\n\"items\": [\n" + podA + ",\n" + podB + "\n],\n\"kind\": \"List\"\n}\n", "v1 Pod a@f:4; v1 Pod b@f:5"},
-	"raw API":             {`{"kind":"PodList","apiVersion":"v1","metadata":{"continue":""},"items":[{"metadata":{"name":"a"}},{"kind":null,"metadata":{"name":"b"}}]}`, "v1 Pod a@f, item 1; v1 Pod b@f, item 2"},
-	"typed, kind last":    {`{"apiVersion":"apps/v1","items":[{"metadata":{"name":"a"}},` + podB + `],"kind":"ReplicaSetList"}`, "apps/v1 ReplicaSet a@f, item 1; v1 Pod b@f, item 2"},
-	"typed YAML":          {"---\napiVersion: v1\nitems: # all\n\n  - metadata: {name: a}\n  - metadata: {name: b}\nkind: PodList", "v1 Pod a@f:5; v1 Pod b@f:6"},
-	"empty lists":         {"apiVersion: v1\nitems: null\nkind: PodList\n---\nitems: []\nkind: List\n---\n" + podYAML, "v1 Pod a@f:8"},
-	"nested lists":        {"kind: List\nitems:\n- {apiVersion: v1, kind: PodList, items: [{metadata: {name: a}}]}\n- " + podB, "v1 Pod a@f:3, item 1; v1 Pod b@f:4"},
-	"documents":           {"%YAML 1.2\n---\n# nothing\n---\n" + podYAML + "...\n--- # next\nnull\n--- " + podB + "\n---", "v1 Pod a@f:5; v1 Pod b@f:12"},
+	"kubectl JSON": {
+		"{\n\"apiVersion\": \"v1\",\n\"items\": [\n" + podA + ",\n" + podB + "\n],\n\"kind\": \"List\"\n}\n",
+		"v1 Pod a@f:4; v1 Pod b@f:5",
+	},
+	"raw API": {
+		`{"kind":"PodList","apiVersion":"v1","metadata":{"continue":""},"items":[{"metadata":{"name":"a"}},{"kind":null,"metadata":{"name":"b"}}]}`,
+		"v1 Pod a@f, item 1; v1 Pod b@f, item 2",
+	},
+	"typed, kind last": {
+		`{"apiVersion":"apps/v1","items":[{"metadata":{"name":"a"}},` + podB + `],"kind":"ReplicaSetList"}`,
+		"apps/v1 ReplicaSet a@f, item 1; v1 Pod b@f, item 2",
+	},
+	"typed YAML": {
+		"---\napiVersion: v1\nitems: # all\n\n  - metadata: {name: a}\n  - metadata: {name: b}\nkind: PodList",
+		"v1 Pod a@f:5; v1 Pod b@f:6",
+	},
+	"empty lists": {"apiVersion: v1\nitems: null\nkind: PodList\n---\nitems: []\nkind: List\n---\n" + podYAML, "v1 Pod a@f:8"},
+	"nested lists": {
+		"kind: List\nitems:\n- {apiVersion: v1, kind: PodList, items: [{metadata: {name: a}}]}\n- " + podB,
+		"v1 Pod a@f:3, item 1; v1 Pod b@f:4",
+	},
+	"documents": {
+		"%YAML 1.2\n---\n# nothing\n---\n" + podYAML + "...\n--- # next\nnull\n--- " + podB + "\n---",
+		"v1 Pod a@f:5; v1 Pod b@f:12",
+	},
 	"JSON lines":          {podA + "\n\n" + podB + podA, "v1 Pod a@f:1; v1 Pod b@f:3; v1 Pod a@f:3"},
 	"JSON documents":      {podA + "\n---\n" + podB, "v1 Pod a@f:1; v1 Pod b@f:3"},
 	"joined JSON":         {podA + "\n" + plaintext.BOM + podB, "v1 Pod a@f:1; v1 Pod b@f:2"},
@@ -113,9 +131,20 @@ var forms = map[string]struct{ text, want string }{
 	"JSON array":          {"[" + podA + ",\n" + `{"items":[` + podB + "]}]", "v1 Pod a@f, item 1; v1 Pod b@f:2, item 1"},
 	"YAML array":          {"# pods\n- " + podA + "\n- " + podB + "\n", "v1 Pod a@f:2; v1 Pod b@f:3"},
 	"tab before an array": {"\t\n- " + podA + "\n- " + podB, "v1 Pod a@f:2; v1 Pod b@f:3"},
-	"KYAML":               {"---\n{\n  kind: \"List\",\n  items: [{\n    apiVersion: \"v1\", kind: \"Pod\", metadata: {name: \"a\",},\n  }],\n}\n", "v1 Pod a@f:4"},
-	"anchors":             {"apiVersion: &v v1\nitems:\n- &pod {apiVersion: *v, kind: Pod, metadata: {name: a}}\n- <<: *pod\n  metadata: {name: &n b}\nkind: List\nnote: *n\n", "v1 Pod a@f:3; v1 Pod b@f:4"},
-	"kind spellings":      {"- {apiVersion: v1, kind: CM, metadata: {name: a}}\n- {apiVersion: apps/v1, kind: deployments, metadata: {name: b}}\n- {apiVersion: x.io/v1, kind: pods, metadata: {name: c}}", "v1 ConfigMap a@f:1; apps/v1 Deployment b@f:2; x.io/v1 pods c@f:3"},
+	"KYAML": {
+		"---\n{\n  kind: \"List\",\n  items: [{\n    apiVersion: \"v1\", kind: \"Pod\", metadata: {name: \"a\",},\n  }],\n}\n",
+		"v1 Pod a@f:4",
+	},
+	"anchors": {
+		"apiVersion: &v v1\nitems:\n- &pod {apiVersion: *v, kind: Pod, metadata: {name: a}}\n- <<: *pod\n  metadata: {name: " +
+			"&n b}\nkind: List\nnote: *n\n",
+		"v1 Pod a@f:3; v1 Pod b@f:4",
+	},
+	"kind spellings": {
+		"- {apiVersion: v1, kind: CM, metadata: {name: a}}\n- {apiVersion: apps/v1, kind: deployments, metadata: {name: " +
+			"b}}\n- {apiVersion: x.io/v1, kind: pods, metadata: {name: c}}",
+		"v1 ConfigMap a@f:1; apps/v1 Deployment b@f:2; x.io/v1 pods c@f:3",
+	},
 }
 
 func TestFormsReadTheSameHoweverTheyAreSaved(t *testing.T) {
@@ -138,11 +167,16 @@ func TestFormsReadTheSameHoweverTheyAreSaved(t *testing.T) {
 func TestValuesKeepTheirMeaning(t *testing.T) {
 	const head = `{"apiVersion":"x.io/v1","kind":"AccessList",`
 	for text, want := range map[string]string{
-		"metadata: {name: 007, namespace: 1e3, labels: {a: true, 1: 1.10}, annotations: {b: 0x1F}}":     `"metadata":{"name":"007","namespace":"1e3","labels":{"a":"true","1":"1.10"},"annotations":{"b":"0x1F"}}}`,
-		"metadata: {name: a, generation: 2, ownerReferences: [{name: 1, uid: 2, controller: yes}]}":     `"metadata":{"name":"a","generation":2,"ownerReferences":[{"name":"1","uid":"2","controller":true}]}}`,
-		"metadata: {name: a}\nspec: [2027-06-30, 2027-06-30T01:02:03.000400Z, 0644, .5, .inf, no, ~]":   `"metadata":{"name":"a"},"spec":["2027-06-30","2027-06-30T01:02:03.000400Z",420,0.5,".inf","no",null]}`,
-		"metadata: {name: a}\nspec: [9007199254740993, True, {kind: cm, data: {a: 1}}, {data: {a: 1}}]": `"metadata":{"name":"a"},"spec":[9007199254740993,true,{"kind":"cm","data":{"a":"1"}},{"data":{"a":1}}]}`,
-		"items:\n- 1\n- {kind: x, a: []}\n- {}\nmetadata: {name: caf\xe9}":                              `"metadata":{"name":"café"},"items":[1,{"kind":"x","a":[]},{}]}`,
+		"metadata: {name: 007, namespace: 1e3, labels: {a: true, 1: 1.10}, " +
+			"annotations: {b: 0x1F}}": `"metadata":{"name":"007","namespace":"1e3","labels":{"a":"true","1":"1.10"},"annotations":{"b":"0x1F"}}}`,
+		"metadata: {name: a, generation: 2, ownerReferences: [{name: 1, uid: 2, " +
+			"controller: yes}]}": `"metadata":{"name":"a","generation":2,"ownerReferences":[{"name":"1","uid":"2","controller":true}]}}`,
+		"metadata: {name: a}\nspec: [2027-06-30, 2027-06-30T01:02:03.000400Z, 0644, .5, " +
+			".inf, no, ~]": `"metadata":{"name":"a"},"spec":["2027-06-30","2027-06-30T01:02:03.000400Z",420,0.5,".inf","no",null]}`,
+		"metadata: {name: a}\nspec: [9007199254740993, True, {kind: cm, data: {a: 1}}, " +
+			"{data: {a: 1}}]": `"metadata":{"name":"a"},"spec":[9007199254740993,true,{"kind":"cm","data":{"a":"1"}},{"data":{"a":1}}]}`,
+		"items:\n- 1\n- {kind: x, a: []}\n- {}\nmetadata: " +
+			"{name: caf\xe9}": `"metadata":{"name":"café"},"items":[1,{"kind":"x","a":[]},{}]}`,
 	} {
 		documents, err := readWith(defaultLimits, strings.NewReader("apiVersion: x.io/v1\nkind: AccessList\n"+text))
 		if err != nil || len(documents) != 1 || string(documents[0].JSON) != head+want {

@@ -29,7 +29,22 @@ func FuzzRead(f *testing.F) {
 // TestPathsAgreeOnShuffledLines reaches the splitter's corners sooner than changes to single bytes do.
 func TestPathsAgreeOnShuffledLines(t *testing.T) {
 	var texts [][]string
-	odd := []string{"items:\n", "-\n", "- \"\n", "\"\n", "- [\n", "]\n", "  a: |+\n", "\n", "? a\n", ": b\n", "&a\n", "<<: {a: b}\n", "\t\n", "-\tc\n"}
+	odd := []string{
+		"items:\n",
+		"-\n",
+		"- \"\n",
+		"\"\n",
+		"- [\n",
+		"]\n",
+		"  a: |+\n",
+		"\n",
+		"? a\n",
+		": b\n",
+		"&a\n",
+		"<<: {a: b}\n",
+		"\t\n",
+		"-\tc\n",
+	}
 	for _, name := range slices.Sorted(maps.Keys(forms)) {
 		lines := slices.Collect(strings.Lines(forms[name].text))
 		texts, odd = append(texts, lines), append(odd, lines...)

@@ -16,7 +16,10 @@ func TestCombine(t *testing.T) {
 	spread := func(r *graph.Resource, namespaces, names int, body bool) (wants []graph.Want) {
 		for namespace := range namespaces {
 			for name := range names {
-				wants = append(wants, graph.Want{Resource: r, Scope: graph.Scope{Namespace: fmt.Sprint("ns", namespace), Name: fmt.Sprint("o", name)}, Body: body})
+				wants = append(
+					wants,
+					graph.Want{Resource: r, Scope: graph.Scope{Namespace: fmt.Sprint("ns", namespace), Name: fmt.Sprint("o", name)}, Body: body},
+				)
 			}
 		}
 		return wants
@@ -38,7 +41,8 @@ func TestCombine(t *testing.T) {
 		}
 		for _, want := range c.wants {
 			if !slices.ContainsFunc(lists, func(list graph.Want) bool {
-				return (list.Body || !want.Body) && (list.Namespace == "" || list.Namespace == want.Namespace) && (list.Name == "" || list.Name == want.Name)
+				return (list.Body || !want.Body) && (list.Namespace == "" || list.Namespace == want.Namespace) &&
+					(list.Name == "" || list.Name == want.Name)
 			}) {
 				t.Fatalf("%s: no list brings %+v", name, want.Scope)
 			}

@@ -117,7 +117,9 @@ func (r *Reader) reconcileDefinitions(ctx context.Context) {
 			continue
 		}
 		expected := len(definition.Served) == 0 || definition.Pending || crd.Deletion != nil
-		resource := r.Add(&graph.Resource{GroupKind: definition.Defines, Plural: definition.Plural, Namespaced: definition.Namespaced, Virtual: expected})
+		resource := r.Add(
+			&graph.Resource{GroupKind: definition.Defines, Plural: definition.Plural, Namespaced: definition.Namespaced, Virtual: expected},
+		)
 		r.Fail(resource, "", graph.Failure{Cause: graph.NotServed, Quiet: expected})
 	}
 }

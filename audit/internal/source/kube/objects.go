@@ -23,7 +23,11 @@ var (
 
 // Get returns a whole object, or nil if there is none. It lists by name: a role with `get` on every kind could also
 // exec into Pods, and an empty list, unlike a 404, can only mean that the object is not there.
-func (c *Client) Get(ctx context.Context, resource schema.GroupVersionResource, namespace, name string) (*unstructured.Unstructured, error) {
+func (c *Client) Get(
+	ctx context.Context,
+	resource schema.GroupVersionResource,
+	namespace, name string,
+) (*unstructured.Unstructured, error) {
 	var list *unstructured.UnstructuredList
 	err := c.retry(ctx, func(ctx context.Context) (err error) {
 		list, err = c.dynamic.Resource(resource).Namespace(namespace).List(ctx, metav1.ListOptions{FieldSelector: nameSelector(name)})
@@ -71,7 +75,15 @@ func namesMissingObject(err error, name string) bool {
 // Create creates an object, and never overwrites one.
 func (c *Client) Create(ctx context.Context, resource schema.GroupVersionResource, object *unstructured.Unstructured) error {
 	err := c.retry(ctx, func(ctx context.Context) error {
-		_, err := c.dynamic.Resource(resource).Namespace(object.GetNamespace()).Create(ctx, object, metav1.CreateOptions{FieldManager: "auditor-restore"})
+		_, err := c.dynamic.Resource(
+			resource,
+		).Namespace(
+			object.GetNamespace(),
+		).Create(
+			ctx,
+			object,
+			metav1.CreateOptions{FieldManager: "auditor-restore"},
+		)
 		return err
 	})
 	switch {

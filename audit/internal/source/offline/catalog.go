@@ -55,7 +55,13 @@ func (c *catalog) resource(kind schema.GroupVersionKind) *graph.Resource {
 	r := c.resources[kind.GroupKind()]
 	if r == nil {
 		plural, _ := meta.UnsafeGuessKindToResource(kind)
-		r = &graph.Resource{GroupKind: kind.GroupKind(), Plural: plural.Resource, AnyVersion: true, Namespaced: true, Builtin: graph.BuiltinGroup(kind.Group)}
+		r = &graph.Resource{
+			GroupKind:  kind.GroupKind(),
+			Plural:     plural.Resource,
+			AnyVersion: true,
+			Namespaced: true,
+			Builtin:    graph.BuiltinGroup(kind.Group),
+		}
 		r.Virtual = kind.Group == "authorization.openshift.io" || slices.Contains(readOnly, r.GroupKind)
 		c.resources[r.GroupKind] = r
 	}

@@ -20,7 +20,7 @@ func cover(s *graph.Builder, entries []entry, survey *dump.Survey, complete bool
 		found := gather(s, entries, survey)
 		found.apply()
 		// A collector may have written a list twice, as JSON and as YAML, and only one of them spoiled.
-		faults = slices.DeleteFunc(faults, func(f fault) bool { return f.file.Slot.Whole && found.listed[f.shelf] })
+		faults = slices.DeleteFunc(faults, func(f fault) bool { return f.file.Slot.Whole && found.listed[f.kindIn] })
 	}
 	for _, f := range slices.Backward(faults) { // The first fault of a kind in a namespace stands for the rest.
 		if f.resource == nil {

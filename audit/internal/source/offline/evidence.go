@@ -12,8 +12,8 @@ import (
 	"auditor/audit/internal/source/dump"
 )
 
-// shelf is a kind in a namespace. The namespace is empty for a cluster-scoped kind.
-type shelf struct {
+// kindIn is a kind in a namespace. The namespace is empty for a cluster-scoped kind.
+type kindIn struct {
 	resource  *graph.Resource
 	namespace string
 }
@@ -34,20 +34,20 @@ func hasLandmarks(r *graph.Resource, namespace string) bool {
 // evidence is what shows that a dump has every object of a kind in a namespace.
 type evidence struct {
 	*graph.Builder
-	// listed holds what a list vouches for, and stocked what only its objects do.
-	listed, stocked map[shelf]bool
+	// listed holds what a list vouches for, and filled what only its objects do.
+	listed, filled map[kindIn]bool
 	// namespaces holds those that the dump has, or has objects in.
 	namespaces map[string]bool
 }
 
 func gather(s *graph.Builder, entries []entry, survey *dump.Survey) *evidence {
-	e := &evidence{Builder: s, listed: map[shelf]bool{}, stocked: map[shelf]bool{}, namespaces: map[string]bool{}}
+	e := &evidence{Builder: s, listed: map[kindIn]bool{}, filled: map[kindIn]bool{}, namespaces: map[string]bool{}}
 	for namespace := range s.Each(graph.Namespace) {
 		e.namespaces[namespace.Name] = true
 	}
-	contents := shelvesByFile(entries)
-	for _, shelves := range contents {
-		for at := range shelves {
+	contents := contentsByFile(entries)
+	for _, held := range contents {
+		for at := range held {
 			e.namespaces[at.namespace] = true
 		}
 	}
@@ -62,7 +62,7 @@ func gather(s *graph.Builder, entries []entry, survey *dump.Survey) *evidence {
 			e.addEmptyLists(file, contents[file])
 			for at := range contents[file] {
 				if hasLandmarks(at.resource, at.namespace) && (file.Collector == "" || e.backedUpInFull(at)) {
-					e.stocked[at] = true
+					e.filled[at] = true
 				}
 			}
 		}
@@ -70,14 +70,14 @@ func gather(s *graph.Builder, entries []entry, survey *dump.Survey) *evidence {
 	return e
 }
 
-// shelvesByFile returns what each file has objects of. The value is false where one of them could not be read.
-func shelvesByFile(entries []entry) map[*dump.File]map[shelf]bool {
-	contents := map[*dump.File]map[shelf]bool{}
+// contentsByFile returns what each file has objects of. The value is false where one of them could not be read.
+func contentsByFile(entries []entry) map[*dump.File]map[kindIn]bool {
+	contents := map[*dump.File]map[kindIn]bool{}
 	for _, e := range entries {
 		if contents[e.file] == nil {
-			contents[e.file] = map[shelf]bool{}
+			contents[e.file] = map[kindIn]bool{}
 		}
-		at := shelf{e.Resource, e.Namespace}
+		at := kindIn{e.Resource, e.Namespace}
 		if _, seen := contents[e.file][at]; !seen || e.fault != nil {
 			contents[e.file][at] = e.fault == nil
 		}
@@ -94,18 +94,18 @@ func resourcesByName(s *graph.Snapshot) map[string]*graph.Resource {
 }
 
 // addSlot takes a file in which a known collector lists a kind. r is nil if the file's path names no kind that is known.
-func (e *evidence) addSlot(file *dump.File, r *graph.Resource, contents map[shelf]bool) {
+func (e *evidence) addSlot(file *dump.File, r *graph.Resource, contents map[kindIn]bool) {
 	switch {
 	case r == nil || r.Namespaced != (file.Slot.Namespace != ""):
 	case slices.Contains(slices.Collect(maps.Values(contents)), false):
 	case r.GroupKind == graph.Namespace && file.Lists == 0: // The collector was given the namespaces to take.
 	default:
-		e.listed[shelf{r, file.Slot.Namespace}] = true
+		e.listed[kindIn{r, file.Slot.Namespace}] = true
 	}
 }
 
 // backedUpInFull reports whether Velero took a kind without a label selector, and not just for the sake of other objects.
-func (e *evidence) backedUpInFull(at shelf) bool {
+func (e *evidence) backedUpInFull(at kindIn) bool {
 	if at.resource.Namespaced {
 		return hasLandmarks(e.Resource(graph.ServiceAccount), at.namespace)
 	}
@@ -113,7 +113,7 @@ func (e *evidence) backedUpInFull(at shelf) bool {
 }
 
 // addEmptyLists takes each empty typed list to say "none" for the namespace in the file's path, or else for those in the file.
-func (e *evidence) addEmptyLists(file *dump.File, contents map[shelf]bool) {
+func (e *evidence) addEmptyLists(file *dump.File, contents map[kindIn]bool) {
 	if len(file.EmptyLists) == 0 {
 		return
 	}
@@ -129,7 +129,7 @@ func (e *evidence) addEmptyLists(file *dump.File, contents map[shelf]bool) {
 		}
 	}
 	for r, lists := range empty {
-		lacking := slices.DeleteFunc(slices.Collect(maps.Keys(inFile)), func(namespace string) bool { return contents[shelf{r, namespace}] })
+		lacking := slices.DeleteFunc(slices.Collect(maps.Keys(inFile)), func(namespace string) bool { return contents[kindIn{r, namespace}] })
 		switch inPath := e.pathNamespace(file.Path, r); {
 		case !r.Namespaced:
 			lacking = []string{""}
@@ -141,7 +141,7 @@ func (e *evidence) addEmptyLists(file *dump.File, contents map[shelf]bool) {
 			lacking = []string{inPath}
 		}
 		for _, namespace := range lacking {
-			e.listed[shelf{r, namespace}] = true
+			e.listed[kindIn{r, namespace}] = true
 		}
 	}
 }
@@ -158,17 +158,17 @@ func (e *evidence) pathNamespace(file string, r *graph.Resource) string {
 	return named[0]
 }
 
-func (e *evidence) covers(at shelf) bool { return e.listed[at] || e.stocked[at] }
+func (e *evidence) covers(at kindIn) bool { return e.listed[at] || e.filled[at] }
 
 // apply makes each kind unknown wherever nothing covers it.
 func (e *evidence) apply() {
 	covered := map[*graph.Resource][]string{}
-	for _, shelves := range []map[shelf]bool{e.listed, e.stocked} {
-		for at := range shelves {
+	for _, held := range []map[kindIn]bool{e.listed, e.filled} {
+		for at := range held {
 			covered[at.resource] = append(covered[at.resource], at.namespace)
 		}
 	}
-	allNamespaces := e.covers(shelf{resource: e.Resource(graph.Namespace)})
+	allNamespaces := e.covers(kindIn{resource: e.Resource(graph.Namespace)})
 	for _, r := range e.Resources() {
 		unknown := graph.Failure{Cause: partlyInDump, Quiet: true}
 		if r.Empty() {
@@ -178,7 +178,7 @@ func (e *evidence) apply() {
 		case !r.Listed(""), !r.Namespaced && len(covered[r]) > 0:
 		case len(covered[r]) > 0 && allNamespaces: // A namespace that does not exist has nothing in it.
 			for namespace := range e.namespaces {
-				if !e.covers(shelf{r, namespace}) {
+				if !e.covers(kindIn{r, namespace}) {
 					e.Fail(r, namespace, unknown)
 				}
 			}

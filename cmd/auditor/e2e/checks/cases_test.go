@@ -23,7 +23,12 @@ func TestCoreCases(t *testing.T) {
 		t.Run(group.Name, func(t *testing.T) {
 			plane := group.Start(t)
 			grade(t, group.Cases, plane.Env(), cases.Options{})
-			grade(t, group.Cases, plane.Env(), cases.Options{Checks: []string{"dangling-owner", "invalid-owner", "orphan", "stale-leader-lock"}, NoPlan: true})
+			grade(
+				t,
+				group.Cases,
+				plane.Env(),
+				cases.Options{Checks: []string{"dangling-owner", "invalid-owner", "orphan", "stale-leader-lock"}, NoPlan: true},
+			)
 			everyReadingAgrees(t, plane)
 		})
 	}

@@ -28,9 +28,11 @@ spec:
 `
 
 const (
-	podSpec      = "containers: [{name: main, image: registry.invalid/app:1}]"
-	deployment   = "{apiVersion: apps/v1, kind: Deployment, metadata: {name: %[1]s, namespace: workloads}, spec: {selector: {matchLabels: {app: %[1]s}}, template: {metadata: {labels: {app: %[1]s}}, spec: {" + podSpec + "}}}}"
-	job          = "{apiVersion: batch/v1, kind: Job, metadata: {name: %s, namespace: workloads}, spec: {template: {spec: {restartPolicy: Never, " + podSpec + "}}}}"
+	podSpec    = "containers: [{name: main, image: registry.invalid/app:1}]"
+	deployment = "{apiVersion: apps/v1, kind: Deployment, metadata: {name: %[1]s, namespace: workloads}, spec: {selector: " +
+		"{matchLabels: {app: %[1]s}}, template: {metadata: {labels: {app: %[1]s}}, spec: {" + podSpec + "}}}}"
+	job = "{apiVersion: batch/v1, kind: Job, metadata: {name: %s, namespace: workloads}, spec: {template: {spec: " +
+		"{restartPolicy: Never, " + podSpec + "}}}}"
 	pairedMap    = "{apiVersion: v1, kind: ConfigMap, metadata: {name: %s, namespace: pairs}}"
 	pairedWidget = "{apiVersion: churn.test/v1, kind: Widget, metadata: {name: %s, namespace: pairs}}"
 )

@@ -31,8 +31,11 @@ func TestRemediesClearTheirFindings(t *testing.T) {
 	create("self", owners(ref("self", create("self", ""))))
 	create("deadlocked", owners(ref("deadlocked", create("deadlocked", ""))+", blockOwnerDeletion: true"))
 	create("held", "finalizers: [example.test/hold]")
-	plane.Apply(t, "{apiVersion: v1, kind: ConfigMap, metadata: {name: far, namespace: kube-public, "+owners(ref("parent", parent))+"}}\n---\n"+
-		`{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: "--it's $(a) role", `+owners(ref("parent", parent))+"}}")
+	plane.Apply(
+		t,
+		"{apiVersion: v1, kind: ConfigMap, metadata: {name: far, namespace: kube-public, "+owners(ref("parent", parent))+"}}\n---\n"+
+			`{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: "--it's $(a) role", `+owners(ref("parent", parent))+"}}",
+	)
 	plane.Kubectl(t, "delete", "configmap", "deadlocked", "--cascade=foreground", "--wait=false")
 	plane.Kubectl(t, "delete", "configmap", "held", "--wait=false")
 

@@ -52,7 +52,14 @@ func TestNoSecretValueIsShown(t *testing.T) {
 	if !leaks([]byte(plane.Kubectl(t, "-n", "vault", "get", "secret", "sh.helm.release.v1.shop.v1", "-o", "json"))) {
 		t.Fatal("the search does not find the value in Helm's own record")
 	}
-	expect(t, run(t, plane, "-n", "vault"), "unused Secret vault/applied", "unused Secret vault/allowed", "abandoned Secret vault/released", "abandoned Secret vault/issued")
+	expect(
+		t,
+		run(t, plane, "-n", "vault"),
+		"unused Secret vault/applied",
+		"unused Secret vault/allowed",
+		"abandoned Secret vault/released",
+		"abandoned Secret vault/issued",
+	)
 
 	store, dumped := t.TempDir(), dump(t, plane, "json")
 	for _, command := range []string{
@@ -60,7 +67,14 @@ func TestNoSecretValueIsShown(t *testing.T) {
 		"run --min-age 0 -o yaml --dry-run --prune", "run --min-age 0 -o html --dry-run", "run --min-age 0 -o csv --complete --from " + dumped,
 		"explain secret/applied -n vault", "explain secret/released -n vault -o json", "explain namespace/vault -o json",
 	} {
-		if result := e2e.Run(t, plane.Env(), strings.Fields(command)...).Exits(t, 0); !strings.Contains(result.Stdout, "vault") || leaks([]byte(result.Stdout+result.Stderr)) {
+		if result := e2e.Run(
+			t,
+			plane.Env(),
+			strings.Fields(command)...).Exits(
+			t,
+			0,
+		); !strings.Contains(result.Stdout, "vault") ||
+			leaks([]byte(result.Stdout+result.Stderr)) {
 			t.Errorf("auditor %s shows a value, or nothing of the namespace", command)
 		}
 	}

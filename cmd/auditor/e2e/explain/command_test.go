@@ -115,7 +115,12 @@ func clearErrors(t *testing.T, s scene) {
 		"deploy/web deploy/other":     "name one object",
 		"deploy/web -o csv":           "csv",
 	} {
-		if r := s.run(strings.Fields(args)...).Exits(t, 1); r.Stdout != "" || !strings.Contains(r.Stderr, want) || strings.Count(r.Stderr, "\n") != 1 {
+		if r := s.run(
+			strings.Fields(args)...).Exits(
+			t,
+			1,
+		); r.Stdout != "" || !strings.Contains(r.Stderr, want) ||
+			strings.Count(r.Stderr, "\n") != 1 {
 			t.Errorf("%s: want one line with %q, got %q and %q", args, want, r.Stderr, r.Stdout)
 		}
 	}

@@ -26,10 +26,11 @@ func TestCorePassingFaultsChangeNothing(t *testing.T) {
 		rules []faultproxy.Rule
 		args  []string
 	}{
-		"429 with Retry-After":  {rules: first(2, lists("pods"), faultproxy.TooManyRequests(1))},
-		"429 without it":        {rules: first(4, lists("pods"), faultproxy.TooManyRequests(0))},
-		"500":                   {rules: first(2, laterPages, faultproxy.InternalError())},
-		"500 in discovery":      {rules: []faultproxy.Rule{{Match: discovery, Nth: 3, Times: 1, Fault: faultproxy.InternalError()}, first(1, groupList, faultproxy.InternalError())[0]}},
+		"429 with Retry-After": {rules: first(2, lists("pods"), faultproxy.TooManyRequests(1))},
+		"429 without it":       {rules: first(4, lists("pods"), faultproxy.TooManyRequests(0))},
+		"500":                  {rules: first(2, laterPages, faultproxy.InternalError())},
+		"500 in discovery": {rules: []faultproxy.Rule{{Match: discovery, Nth: 3, Times: 1, Fault: faultproxy.InternalError()},
+			first(1, groupList, faultproxy.InternalError())[0]}},
 		"expired token":         {rules: first(2, laterPages, faultproxy.Expired())},
 		"expired token in JSON": {rules: first(2, laterPages, faultproxy.Expired()), args: dynamic},
 		"cut":                   {rules: first(2, laterPages, faultproxy.Cut(0.5))},
@@ -88,17 +89,29 @@ func TestAFaultLateInAPruneStopsIt(t *testing.T) {
 	}
 	t.Run("the last discovery", func(t *testing.T) {
 		t.Parallel()
-		rule := faultproxy.Rule{Match: groupList, Nth: count(func(r faultproxy.Request) bool { return r.Path == "/apis" }), Fault: faultproxy.InternalError()}
+		rule := faultproxy.Rule{
+			Match: groupList,
+			Nth:   count(func(r faultproxy.Request) bool { return r.Path == "/apis" }),
+			Fault: faultproxy.InternalError(),
+		}
 		c.run(t, ample, []faultproxy.Rule{rule}, pruning...).Exits(t, 3)
 	})
 	t.Run("the second audit", func(t *testing.T) {
 		t.Parallel()
-		rule := faultproxy.Rule{Match: groupList, Nth: count(func(r faultproxy.Request) bool { return r.Path == "/apis" })/2 + 1, Fault: faultproxy.InternalError()}
+		rule := faultproxy.Rule{
+			Match: groupList,
+			Nth:   count(func(r faultproxy.Request) bool { return r.Path == "/apis" })/2 + 1,
+			Fault: faultproxy.InternalError(),
+		}
 		c.run(t, ample, []faultproxy.Rule{rule}, pruning...).Exits(t, 1)
 	})
 	t.Run("the last list of Pods", func(t *testing.T) {
 		t.Parallel()
-		rule := faultproxy.Rule{Match: lists("pods"), Nth: count(func(r faultproxy.Request) bool { return r.Resource == "pods" }), Fault: faultproxy.Forbidden()}
+		rule := faultproxy.Rule{
+			Match: lists("pods"),
+			Nth:   count(func(r faultproxy.Request) bool { return r.Resource == "pods" }),
+			Fault: faultproxy.Forbidden(),
+		}
 		c.run(t, ample, []faultproxy.Rule{rule}, pruning...).lacks(t, "pods", "forbidden")
 	})
 }

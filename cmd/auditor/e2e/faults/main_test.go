@@ -133,7 +133,16 @@ func (o outcome) checkFindings(t *testing.T, faultFree []report.Finding) {
 		sameReason := f.Reason == was.Reason || blind && f.Reason == "cause-unseen"
 		sameSeverity := f.Severity == was.Severity || blind && f.Severity.Rank() < was.Severity.Rank()
 		if !known || !sameReason || !sameSeverity {
-			t.Errorf("false finding: %s of %s is %s (%s), and without faults %q (%s)\ngaps: %v", f.Check, f.Object, f.Reason, f.Severity, was.Reason, was.Severity, r.Gaps)
+			t.Errorf(
+				"false finding: %s of %s is %s (%s), and without faults %q (%s)\ngaps: %v",
+				f.Check,
+				f.Object,
+				f.Reason,
+				f.Severity,
+				was.Reason,
+				was.Severity,
+				r.Gaps,
+			)
 		}
 	}
 	for _, f := range missing {
@@ -181,7 +190,8 @@ func (o outcome) complete(t *testing.T) outcome {
 func (o outcome) lacks(t *testing.T, resource, cause string) outcome {
 	t.Helper()
 	gaps := o.gaps()
-	if len(gaps) == 0 || slices.ContainsFunc(gaps, func(gap report.Gap) bool { return gap.Resource != resource || !strings.Contains(gap.Cause, cause) }) {
+	if len(gaps) == 0 ||
+		slices.ContainsFunc(gaps, func(gap report.Gap) bool { return gap.Resource != resource || !strings.Contains(gap.Cause, cause) }) {
 		t.Fatalf("want a gap in %s alone that says %q, got %v %s", resource, cause, gaps, o.Stderr)
 	}
 	return o

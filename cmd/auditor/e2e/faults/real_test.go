@@ -120,7 +120,8 @@ func TestCoreABrokenConversionWebhookLeavesTheStoredVersion(t *testing.T) {
 	})
 	for _, args := range [][]string{nil, dynamic} {
 		o := c.run(t, ample, nil, args...)
-		if o.Code != 0 || !slices.ContainsFunc(o.proxy.Requests(), func(r faultproxy.Request) bool { return r.Path == "/apis/webhook.example.com/v1/widgets" }) {
+		if o.Code != 0 ||
+			!slices.ContainsFunc(o.proxy.Requests(), func(r faultproxy.Request) bool { return r.Path == "/apis/webhook.example.com/v1/widgets" }) {
 			t.Errorf("%v: the stored version was not read: exit %d, %v", args, o.Code, o.gaps())
 		}
 	}
@@ -168,8 +169,14 @@ func TestCoreARestartMidScan(t *testing.T) {
 func TestCoreASecondLookFindsAMissedOwner(t *testing.T) {
 	const owners = "podtemplates"
 	c := sharedCases(t)
-	c.add(t, "{apiVersion: v1, kind: PodTemplate, metadata: {name: late, namespace: default}, template: {spec: {containers: [{name: c, image: c}]}}}")
-	c.add(t, ownedMap("of-late", "v1", "PodTemplate", "late", c.Kubectl(t, "get", owners, "late", "-n", "default", "-o", "jsonpath={.metadata.uid}")))
+	c.add(
+		t,
+		"{apiVersion: v1, kind: PodTemplate, metadata: {name: late, namespace: default}, template: {spec: {containers: [{name: c, image: c}]}}}",
+	)
+	c.add(
+		t,
+		ownedMap("of-late", "v1", "PodTemplate", "late", c.Kubectl(t, "get", owners, "late", "-n", "default", "-o", "jsonpath={.metadata.uid}")),
+	)
 	miss := first(1, lists(owners), faultproxy.Omit("late"))
 	if n := c.run(t, ample, miss).complete(t).proxy.Count(lists(owners)); n < 2 {
 		t.Errorf("%d list of the owner's kind, so no second look", n)

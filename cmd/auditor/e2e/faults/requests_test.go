@@ -42,7 +42,13 @@ func TestRequestsDoNotGrowWithFindings(t *testing.T) {
 		proxy.Set()
 		r := e2e.Run(t, plane.Env(), "run", "--dry-run", "-o", "json", "--min-age", "0", "--kubeconfig", proxy.Kubeconfig).Exits(t, 0).Report(t)
 		if len(r.Findings) != to*len(leftovers) {
-			t.Fatalf("%d findings in %d namespaces, want %d each: %.2000s", len(r.Findings), to, len(leftovers), strings.Join(e2e.Findings(r.Findings), "\n"))
+			t.Fatalf(
+				"%d findings in %d namespaces, want %d each: %.2000s",
+				len(r.Findings),
+				to,
+				len(leftovers),
+				strings.Join(e2e.Findings(r.Findings), "\n"),
+			)
 		}
 		t.Logf("%d findings in %d namespaces took %d requests", len(r.Findings), to, len(proxy.Requests()))
 		return len(proxy.Requests())
@@ -56,7 +62,10 @@ func plant(t *testing.T, plane *controlplane.Plane, team string) error {
 	namespace := ""
 	for i, manifest := range append([]string{"{apiVersion: v1, kind: Namespace, metadata: {name: " + team + "}}"}, leftovers...) {
 		o := &unstructured.Unstructured{}
-		if err := yaml.Unmarshal([]byte(strings.NewReplacer("NAME", fmt.Sprint(team, "-", i), "\t", "").Replace(manifest)), &o.Object); err != nil {
+		if err := yaml.Unmarshal(
+			[]byte(strings.NewReplacer("NAME", fmt.Sprint(team, "-", i), "\t", "").Replace(manifest)),
+			&o.Object,
+		); err != nil {
 			return err
 		}
 		kind := o.GroupVersionKind()

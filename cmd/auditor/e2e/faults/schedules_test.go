@@ -112,7 +112,10 @@ func schedule(random *rand.Rand, trace []faultproxy.Request) []faultproxy.Rule {
 	telling := slices.DeleteFunc(slices.Clone(firstLists), func(rule faultproxy.Rule) bool { return seen[rule.Resource] == 1 })
 	rules := make([]faultproxy.Rule, 1+random.IntN(4))
 	for i := range rules {
-		rules[i] = pick(random, pick(random, [][]faultproxy.Rule{discoveries, firstLists, telling, telling, laterLists, laterLists, laterLists, pages}))
+		rules[i] = pick(
+			random,
+			pick(random, [][]faultproxy.Rule{discoveries, firstLists, telling, telling, laterLists, laterLists, laterLists, pages}),
+		)
 		breakWith(random, &rules[i])
 	}
 	return rules
@@ -124,10 +127,19 @@ func breakWith(random *rand.Rand, rule *faultproxy.Rule) {
 	fraction := random.Float64()
 	rule.Times = pick(random, []int{1, 1, 2, 3, 0, 0})
 	rule.Fault = pick(random, []faultproxy.Fault{
-		faultproxy.TooManyRequests(0), faultproxy.TooManyRequests(1), faultproxy.InternalError(), faultproxy.Forbidden(), faultproxy.Expired(),
-		faultproxy.Cut(fraction), faultproxy.Truncate(fraction), faultproxy.Stall(fraction * float64(random.IntN(2))),
+		faultproxy.TooManyRequests(0),
+		faultproxy.TooManyRequests(1),
+		faultproxy.InternalError(),
+		faultproxy.Forbidden(),
+		faultproxy.Expired(),
+		faultproxy.Cut(fraction),
+		faultproxy.Truncate(fraction),
+		faultproxy.Stall(fraction * float64(random.IntN(2))),
 		// What a dead APIService and a removed CRD answer.
-		faultproxy.Status(apierrors.NewServiceUnavailable("service unavailable")), faultproxy.Status(apierrors.NewNotFound(schema.GroupResource{}, "")),
+		faultproxy.Status(
+			apierrors.NewServiceUnavailable("service unavailable"),
+		),
+		faultproxy.Status(apierrors.NewNotFound(schema.GroupResource{}, "")),
 	})
 	switch length := time.Duration(fraction * float64(4*time.Second)); random.IntN(16) {
 	case 0:

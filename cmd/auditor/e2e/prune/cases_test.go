@@ -68,7 +68,8 @@ func TestCorePruneAndRestoreTheCases(t *testing.T) {
 	prunes := func(c cases.Case) bool {
 		return slices.ContainsFunc(c.Wants, func(w cases.Want) bool { return w.Verdict == cases.Prune })
 	}
-	for _, group := range cases.Groups(slices.DeleteFunc(cases.All(), func(c cases.Case) bool { return c.Cluster != "shared" || c.RunsApart() })) {
+	apart := func(c cases.Case) bool { return c.Cluster != "shared" || c.RunsApart() }
+	for _, group := range cases.Groups(slices.DeleteFunc(cases.All(), apart)) {
 		if group.Name == "shared" || slices.ContainsFunc(group.Cases, prunes) {
 			t.Run(group.Name, func(t *testing.T) { pruneAndRestore(t, group) })
 		}

@@ -73,7 +73,10 @@ func TestAStoreThatCannotHoldThePlanOrTheBackupsDeletesNothing(t *testing.T) {
 	// A file in a folder's place fails the writes, for root too.
 	for folder, reason := range map[string]string{"runs": "the store failed", "backups": "write its backup"} {
 		store := t.TempDir()
-		if err := errors.Join(os.Mkdir(filepath.Join(store, clusterName), 0o700), os.WriteFile(filepath.Join(store, clusterName, folder), nil, 0o600)); err != nil {
+		if err := errors.Join(
+			os.Mkdir(filepath.Join(store, clusterName), 0o700),
+			os.WriteFile(filepath.Join(store, clusterName, folder), nil, 0o600),
+		); err != nil {
 			t.Fatal(err)
 		}
 		s.wantText("the reason", actionOn(s.run(nil, "--store", store).Exits(t, 1).Report(t), lock).Reason, reason)
@@ -126,8 +129,14 @@ func TestCoreADryRunPlansWithListAloneAndChangesNothing(t *testing.T) {
 	s.plane.Apply(t, strings.Join([]string{
 		manifest("v1", "ServiceAccount", "lister", "namespace: default", ""),
 		manifest(rbac, "ClusterRole", "lister", "", "rules: [{apiGroups: ['*'], resources: ['*'], verbs: [list]}]"),
-		manifest(rbac, "ClusterRoleBinding", "lister", "",
-			"roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: lister}, subjects: [{kind: ServiceAccount, namespace: default, name: lister}]"),
+		manifest(
+			rbac,
+			"ClusterRoleBinding",
+			"lister",
+			"",
+			"roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: lister}, subjects: [{kind: ServiceAccount, namespace: "+
+				"default, name: lister}]",
+		),
 	}, "\n---\n"))
 	lister := s.plane.ServiceAccountKubeconfig(t, "default", "lister")
 	testtools.Eventually(t, func() error {

@@ -33,8 +33,15 @@ func (s *site) neverList() spared {
 }
 
 func (s *site) ownedAndUsed() spared {
-	owner := s.create(manifest("apps/v1", "Deployment", "paused", "",
-		"spec: {replicas: 0, selector: {matchLabels: {app: paused}}, template: {metadata: {labels: {app: paused}}, spec: {"+container+mounting("in-template")+"}}}"))
+	owner := s.create(manifest(
+		"apps/v1",
+		"Deployment",
+		"paused",
+		"",
+		"spec: {replicas: 0, selector: {matchLabels: {app: paused}}, template: {metadata: {labels: {app: paused}}, spec: {"+container+mounting(
+			"in-template",
+		)+"}}}",
+	))
 	parent := s.create(configMap("parent", deadOwner))
 	s.create(configMap("child", ownedBy(referenceTo(parent))))
 	s.create(pod("mounter", "", mounting("mounted")))
@@ -116,7 +123,15 @@ func TestGuardsOfClusterScopedKinds(t *testing.T) {
 		s.create(manifest("scheduling.k8s.io/v1", "PriorityClass", "ordinary", owner, "value: 1, globalDefault: true")): "the default class",
 		s.create(manifest(rbac, "ClusterRole", "extra", owner+"labels: {part-of: reader}", "")):                         "ClusterRole reader, which takes its rules from it",
 	}
-	s.create(manifest(rbac, "ClusterRole", "reader", "annotations: {helm.sh/resource-policy: keep}", "aggregationRule: {clusterRoleSelectors: [{matchLabels: {part-of: reader}}]}"))
+	s.create(
+		manifest(
+			rbac,
+			"ClusterRole",
+			"reader",
+			"annotations: {helm.sh/resource-policy: keep}",
+			"aggregationRule: {clusterRoleSelectors: [{matchLabels: {part-of: reader}}]}",
+		),
+	)
 	dead := s.create(manifest(rbac, "ClusterRole", "lapsed", owner, ""))
 	options := s.options(audit.PruneRule{Checks: []string{"dangling-owner"}, Kinds: []string{"Node", "PriorityClass", "ClusterRole"}})
 	options.Namespaces = nil
@@ -130,8 +145,11 @@ func TestGuardsOfClusterScopedKinds(t *testing.T) {
 
 func TestNoRuleCanNameWhatABackupWouldNotBringBack(t *testing.T) {
 	s := newSite(t)
-	claim := s.create(manifest("v1", "PersistentVolumeClaim", "data", deadOwner, "spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}"))
-	for _, kind := range []string{"pvc", "PersistentVolumeClaim", "persistentvolumeclaims.v1.", "pv", "ns", "crd", "customresourcedefinitions.apiextensions.k8s.io", "*"} {
+	claim := s.create(
+		manifest("v1", "PersistentVolumeClaim", "data", deadOwner, "spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}"),
+	)
+	for _, kind := range []string{"pvc", "PersistentVolumeClaim", "persistentvolumeclaims.v1.", "pv", "ns", "crd",
+		"customresourcedefinitions.apiextensions.k8s.io", "*"} {
 		options := s.options(audit.PruneRule{Checks: []string{"dangling-owner"}, Kinds: []string{kind}})
 		if err := options.Validate(); err == nil {
 			t.Errorf("a rule for %s is taken", kind)
@@ -155,8 +173,12 @@ func TestDefaultRulesTakeOnlyInertObjects(t *testing.T) {
 	}
 	marked := s.create(configMap("marked", deadOwner+"labels: {kapp.k14s.io/app: '1'}"))
 	dead := []*object{
-		s.create(configMap("dead", deadOwner)), s.create(deadLock("lock")),
-		s.create(manifest("v1", "ConfigMap", "old-lock", expiredRecord, "")), s.create(manifest("v1", "Endpoints", "older-lock", expiredRecord, "")),
+		s.create(configMap("dead", deadOwner)),
+		s.create(deadLock("lock")),
+		s.create(
+			manifest("v1", "ConfigMap", "old-lock", expiredRecord, ""),
+		),
+		s.create(manifest("v1", "Endpoints", "older-lock", expiredRecord, "")),
 	}
 	r := s.prune(s.options())
 	for _, o := range dead {
@@ -167,7 +189,11 @@ func TestDefaultRulesTakeOnlyInertObjects(t *testing.T) {
 	}
 	s.want(r, marked, report.Skipped, "only a rule in the config")
 
-	rule := audit.PruneRule{Checks: []string{"dangling-owner", "unused"}, Kinds: []string{"ConfigMap"}, Names: []string{"removed-kind", "idle", "dead"}}
+	rule := audit.PruneRule{
+		Checks: []string{"dangling-owner", "unused"},
+		Kinds:  []string{"ConfigMap"},
+		Names:  []string{"removed-kind", "idle", "dead"},
+	}
 	r = s.prune(s.options(rule))
 	s.want(r, unused, report.Deleted, "unused")
 	s.want(r, removedKind, uncovered, "")
@@ -183,7 +209,8 @@ func TestAllowRulesShieldTheirObjects(t *testing.T) {
 		s.create(deadLock("lapsed")):  "the allow rule at Allow[1] has expired",
 		s.create(configMap("annotated", deadOwner+"annotations: {auditor/allow: needed}")): "has an auditor/allow annotation",
 		// Its finding is of a check that the run leaves out.
-		s.create(manifest("v1", "Endpoints", "both", deadOwner+"labels: {endpoints.kubernetes.io/managed-by: endpoint-controller}", "")): "allowed by the rule at Allow[2]",
+		s.create(manifest("v1", "Endpoints", "both", deadOwner+"labels: {endpoints.kubernetes.io/managed-by: "+
+			"endpoint-controller}", "")): "allowed by the rule at Allow[2]",
 	}
 	dead, options := s.create(deadLock("dead")), s.options()
 	options.Checks = []string{"dangling-owner", "stale-leader-lock"}
@@ -211,7 +238,10 @@ func TestAMistypedAllowRuleDeletesNothing(t *testing.T) {
 	options.Policy.Allow = []audit.AllowRule{{Reason: "needed", Kinds: []string{"Leese"}}}
 	r := s.prune(options)
 	s.want(r, lock, report.Skipped, `unknown kind "Leese"`)
-	if !slices.ContainsFunc(r.Notices, func(n report.Notice) bool { return n.Code == "prune-blocked" && strings.Contains(n.Message, "Leese") }) {
+	if !slices.ContainsFunc(
+		r.Notices,
+		func(n report.Notice) bool { return n.Code == "prune-blocked" && strings.Contains(n.Message, "Leese") },
+	) {
 		t.Errorf("no notice says why: %v", r.Notices)
 	}
 }

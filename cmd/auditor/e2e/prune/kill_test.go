@@ -40,7 +40,10 @@ func beginsBackup(r faultproxy.Request) bool {
 
 func (s *site) createDoomed(round int) (objects []*object) {
 	for i := range doomed {
-		objects = append(objects, s.create(manifest("v1", "ConfigMap", fmt.Sprintf("round-%d-%d", round, i), deadOwner, fmt.Sprintf("data: {count: '%d'}", i))))
+		objects = append(
+			objects,
+			s.create(manifest("v1", "ConfigMap", fmt.Sprintf("round-%d-%d", round, i), deadOwner, fmt.Sprintf("data: {count: '%d'}", i))),
+		)
 	}
 	return objects
 }
@@ -83,7 +86,16 @@ func (s *site) killAt(proxy *faultproxy.Proxy, request int, delay time.Duration)
 // deletedOf first changes each object, so that a request still on its way can no longer delete it.
 func (s *site) deletedOf(objects []*object) (deleted []*object) {
 	for _, o := range objects {
-		if _, err := s.client(o).Patch(s.Context(), o.GetName(), types.MergePatchType, []byte(edit), metav1.PatchOptions{}); err != nil && !apierrors.IsNotFound(err) {
+		if _, err := s.client(
+			o,
+		).Patch(
+			s.Context(),
+			o.GetName(),
+			types.MergePatchType,
+			[]byte(edit),
+			metav1.PatchOptions{},
+		); err != nil &&
+			!apierrors.IsNotFound(err) {
 			s.Fatal(err)
 		}
 		if !s.intact(o) {
@@ -126,7 +138,13 @@ func TestAKilledPruneLosesNothing(t *testing.T) {
 		}
 		restored += len(deleted)
 		phases[phase(len(runs), len(deleted))]++
-		if err := s.client(objects[0]).DeleteCollection(t.Context(), metav1.DeleteOptions{}, metav1.ListOptions{LabelSelector: "edited"}); err != nil {
+		if err := s.client(
+			objects[0],
+		).DeleteCollection(
+			t.Context(),
+			metav1.DeleteOptions{},
+			metav1.ListOptions{LabelSelector: "edited"},
+		); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -17,7 +17,10 @@ import (
 
 // protections is the oracle. It knows only a plain list of the namespace, and what the generator meant.
 func (c *randomCluster) protections(uid string, cluster map[string]*object) (reasons []string) {
-	if slices.ContainsFunc(cluster[uid].GetOwnerReferences(), func(ref metav1.OwnerReference) bool { return cluster[string(ref.UID)] != nil }) {
+	if slices.ContainsFunc(
+		cluster[uid].GetOwnerReferences(),
+		func(ref metav1.OwnerReference) bool { return cluster[string(ref.UID)] != nil },
+	) {
 		reasons = append(reasons, "a live owner")
 	}
 	if slices.ContainsFunc(c.users[uid], func(user *object) bool { return cluster[string(user.GetUID())] != nil && c.aliveByItself(user) }) {

@@ -44,7 +44,16 @@ func newRandomCluster(s *site, seed uint64, size int) *randomCluster {
 		o := c.create(text)
 		if o.GetKind() == "Pod" {
 			if live = c.random.IntN(3) > 0; !live { // A finished Pod that the collector has taken is no loss.
-				_, _ = c.client(o).Patch(c.Context(), name, types.MergePatchType, []byte(`{"status":{"phase":"Failed"}}`), metav1.PatchOptions{}, "status")
+				_, _ = c.client(
+					o,
+				).Patch(
+					c.Context(),
+					name,
+					types.MergePatchType,
+					[]byte(`{"status":{"phase":"Failed"}}`),
+					metav1.PatchOptions{},
+					"status",
+				)
 			}
 		}
 		for _, target := range used {
@@ -66,8 +75,16 @@ func (c *randomCluster) owners() string {
 		if len(c.objects) > 0 {
 			o := pick(c.random, c.objects...)
 			retired := o.GroupVersionKind().GroupKind().WithVersion("v1alpha9").GroupVersion().String()
-			choices = append(choices, referenceTo(o), reference(retired, o.GetKind(), o.GetName(), string(o.GetUID())),
-				pick(c.random, reference(retired, o.GetKind(), "misnamed", string(o.GetUID())), reference(retired, o.GetKind(), o.GetName(), deadUID[:35]+"3")))
+			choices = append(
+				choices,
+				referenceTo(o),
+				reference(retired, o.GetKind(), o.GetName(), string(o.GetUID())),
+				pick(
+					c.random,
+					reference(retired, o.GetKind(), "misnamed", string(o.GetUID())),
+					reference(retired, o.GetKind(), o.GetName(), deadUID[:35]+"3"),
+				),
+			)
 		}
 		references = append(references, pick(c.random, choices...))
 	}
@@ -96,7 +113,11 @@ func (c *randomCluster) podSpec(use func(...string) string) string {
 	case 0:
 		return container + mounting(use("ConfigMap"))
 	case 1:
-		return container + "volumes: [{name: v, projected: {sources: [{secret: {name: " + use("Secret") + "}}, {configMap: {name: " + use("ConfigMap") + "}}]}}]"
+		return container + "volumes: [{name: v, projected: {sources: [{secret: {name: " + use(
+			"Secret",
+		) + "}}, {configMap: {name: " + use(
+			"ConfigMap",
+		) + "}}]}}]"
 	case 2:
 		return env("envFrom: [{configMapRef: {optional: true, name: " + use("ConfigMap") + "}}]")
 	case 3:
@@ -119,7 +140,11 @@ func (c *randomCluster) active(name string, use func(...string) string) string {
 		return manifest("v1", "Pod", name, owners, "spec: {"+c.podSpec(use)+"}")
 	case 2:
 		return manifest("apps/v1", pick(c.random, "Deployment", "ReplicaSet", "StatefulSet"), name, owners, fmt.Sprintf(
-			"spec: {replicas: %d, selector: {matchLabels: {app: %s}}, template: {metadata: {labels: {app: %[2]s}}, spec: {%s}}}", c.random.IntN(2), name, c.podSpec(use)))
+			"spec: {replicas: %d, selector: {matchLabels: {app: %s}}, template: {metadata: {labels: {app: %[2]s}}, spec: {%s}}}",
+			c.random.IntN(2),
+			name,
+			c.podSpec(use),
+		))
 	case 3:
 		return manifest("batch/v1", "CronJob", name, owners,
 			"spec: {suspend: true, schedule: '@daily', jobTemplate: {spec: {template: {spec: {restartPolicy: Never, "+c.podSpec(use)+"}}}}}")

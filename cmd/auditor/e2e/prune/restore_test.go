@@ -45,8 +45,19 @@ func TestCoreRestore(t *testing.T) {
 	run := s.run(nil, "-n", s.namespace+","+other.namespace).Exits(t, 0).Report(t).Run.ID
 	s.awaitGone(settings, lock, taken, namesake)
 
-	s.wantText("the list", s.auditor("restore").Exits(t, 0).Stdout, run, "Lease "+s.namespace+"/lock", "stale-leader-lock (expired)", other.namespace+"/settings")
-	if listed := parse[[]audit.Backup](s, s.auditor("restore", "-n", other.namespace, "-o", "json").Stdout); len(listed) != 1 || listed[0].Object.UID != string(namesake.GetUID()) {
+	s.wantText(
+		"the list",
+		s.auditor("restore").Exits(t, 0).Stdout,
+		run,
+		"Lease "+s.namespace+"/lock",
+		"stale-leader-lock (expired)",
+		other.namespace+"/settings",
+	)
+	if listed := parse[[]audit.Backup](
+		s,
+		s.auditor("restore", "-n", other.namespace, "-o", "json").Stdout,
+	); len(listed) != 1 ||
+		listed[0].Object.UID != string(namesake.GetUID()) {
 		t.Errorf("the list of one namespace is %v", listed)
 	}
 	for args, cause := range map[string]string{
@@ -90,7 +101,11 @@ func TestCoreWhatAConfigRulePrunedComesBack(t *testing.T) {
 		s.create(widget("counter", deadOwner, "spec: {big: 9007199254740993}, status: {count: 3}")),
 	}
 	displaced := s.create(service("displaced", deadOwner, "type: NodePort"))
-	job, finished := s.create(strings.Replace(idleJob("migrate", deadOwner), "parallelism: 0", "parallelism: 0, activeDeadlineSeconds: 1", 1)), s.create(pod("finished", deadOwner, ""))
+	job, finished := s.create(
+		strings.Replace(idleJob("migrate", deadOwner), "parallelism: 0", "parallelism: 0, activeDeadlineSeconds: 1", 1),
+	), s.create(
+		pod("finished", deadOwner, ""),
+	)
 	s.patch(finished, `{"status":{"phase":"Succeeded"}}`, "status")
 	s.plane.Kubectl(t, "wait", "-n", s.namespace, "job/migrate", "--for=condition=Failed")
 	rules := "pruneRules: [{checks: [dangling-owner], kinds: [Service, Secret, Widget, Job, Pod]}]"
@@ -102,7 +117,13 @@ func TestCoreWhatAConfigRulePrunedComesBack(t *testing.T) {
 	s.awaitFreed(displaced, exact[0])
 	s.create(service("squatter", "", "clusterIP: "+field(displaced, "spec", "clusterIP")))
 
-	s.wantText("the outcomes", s.auditor("restore", r.Run.ID).Exits(t, 0).Stdout, "it is suspended", "scheduling gate", "its address had been taken")
+	s.wantText(
+		"the outcomes",
+		s.auditor("restore", r.Run.ID).Exits(t, 0).Stdout,
+		"it is suspended",
+		"scheduling gate",
+		"its address had been taken",
+	)
 	s.wantSameContent(exact...)
 	if got, want := field(s.current(displaced), "spec", "ports"), field(displaced, "spec", "ports"); got != want {
 		t.Errorf("the Service lost its node port with its address: %s, want %s", got, want)
@@ -172,7 +193,16 @@ func TestVersion1BackupsAndObjectionsStillOpen(t *testing.T) {
 	// What cannot be read is an error, but hides nothing else.
 	result := s.auditor("restore", filepath.Base(folder)).Exits(t, 1)
 	s.wantText("the errors", result.Stderr, "damaged.json is damaged", "future.json has version 2")
-	if got := s.plane.Kubectl(t, "get", "cm", "settings", "-n", "shop", "-o", "jsonpath={.data.setting}{.metadata.ownerReferences}"); got != "precious" {
+	if got := s.plane.Kubectl(
+		t,
+		"get",
+		"cm",
+		"settings",
+		"-n",
+		"shop",
+		"-o",
+		"jsonpath={.data.setting}{.metadata.ownerReferences}",
+	); got != "precious" {
 		t.Errorf("the sample came back as %q", got)
 	}
 

@@ -171,7 +171,11 @@ func parse[T any](s *site, text string) (value T) {
 // awaitGaps waits until discovery has caught up with an API that came or went.
 func (s *site) awaitGaps(want int) {
 	s.Helper()
-	cluster, err := audit.Connect(context.Background(), s.plane.Config(), audit.ClusterOptions{}) // A test's context ends before its clean-ups.
+	cluster, err := audit.Connect(
+		context.Background(),
+		s.plane.Config(),
+		audit.ClusterOptions{},
+	) // A test's context ends before its clean-ups.
 	if err != nil {
 		s.Fatal(err)
 	}

@@ -91,7 +91,15 @@ func (s *site) create(text string) *object {
 
 func (s *site) patch(o *object, patch string, subresources ...string) {
 	s.Helper()
-	if _, err := s.client(o).Patch(s.Context(), o.GetName(), types.MergePatchType, []byte(patch), metav1.PatchOptions{}, subresources...); err != nil {
+	if _, err := s.client(
+		o,
+	).Patch(
+		s.Context(),
+		o.GetName(),
+		types.MergePatchType,
+		[]byte(patch),
+		metav1.PatchOptions{},
+		subresources...); err != nil {
 		s.Errorf("patch %s: %v", label(o), err)
 	}
 }
@@ -145,17 +153,6 @@ func (s *site) awaitGone(objects ...*object) {
 func (s *site) awaitCollector() {
 	s.Helper()
 	s.awaitGone(s.create(configMap("bait", ownedBy(reference("v1", "ConfigMap", "nobody", deadUID)))))
-}
-
-// awaitField waits until a controller has set a field, after which it leaves the object alone.
-func (s *site) awaitField(o *object, path ...string) {
-	s.Helper()
-	testtools.Eventually(s, func() error {
-		if _, found, _ := unstructured.NestedFieldNoCopy(s.current(o).Object, path...); !found {
-			return fmt.Errorf("%s has no %s", label(o), strings.Join(path, "."))
-		}
-		return nil
-	})
 }
 
 func label(o *object) string { return o.GetKind() + "/" + o.GetName() }

@@ -77,8 +77,12 @@ func TestCoreRevivedAfterThePlan(t *testing.T) {
 	v.want(r, v.first, report.Deleted, "")
 	const vanished = "on a second look it is gone, replaced or no longer a finding"
 	v.wantSpared(r, spared{
-		v.renewed: vanished, v.recreated: vanished, v.edited: changed,
-		v.mounted: "on a second look, it is used by Pod", v.named: "on a second look, it may be used by Secret", v.parent: "on a second look, it owns",
+		v.renewed:   vanished,
+		v.recreated: vanished,
+		v.edited:    changed,
+		v.mounted:   "on a second look, it is used by Pod",
+		v.named:     "on a second look, it may be used by Secret",
+		v.parent:    "on a second look, it owns",
 	})
 	v.wantBackups("ConfigMap/a-first")
 }
@@ -100,7 +104,9 @@ func TestCoreRevivedDuringTheBackups(t *testing.T) {
 func TestCoreRevivedAfterTheLastLook(t *testing.T) {
 	v := newVictims(t)
 	proxy := faultproxy.Start(t, v.plane)
-	proxy.Set(faultproxy.Rule{Match: faultproxy.Match{Verb: "delete"}, Times: 1, Fault: faultproxy.Before(func(faultproxy.Request) { v.revive() })})
+	proxy.Set(
+		faultproxy.Rule{Match: faultproxy.Match{Verb: "delete"}, Times: 1, Fault: faultproxy.Before(func(faultproxy.Request) { v.revive() })},
+	)
 	r := v.execute(v.plan(proxy.Config(), v.options()))
 	v.wantSpared(r, spared{v.renewed: changed, v.recreated: changed, v.edited: changed})
 
@@ -136,7 +142,8 @@ func TestADeletionNamesTheStateThatWasBackedUp(t *testing.T) {
 		return next.RoundTrip(r)
 	})
 	s.want(s.execute(s.plan(config, s.options())), lock, report.Deleted, "")
-	if p := sent.Preconditions; p == nil || p.UID == nil || *p.UID != lock.GetUID() || p.ResourceVersion == nil || *p.ResourceVersion != lock.GetResourceVersion() {
+	if p := sent.Preconditions; p == nil || p.UID == nil || *p.UID != lock.GetUID() || p.ResourceVersion == nil ||
+		*p.ResourceVersion != lock.GetResourceVersion() {
 		t.Errorf("the preconditions are %v", p)
 	}
 	if len(backedUp) != 1 {

@@ -20,7 +20,12 @@ type dumps struct {
 func (d *dumps) addFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.BoolVar(&d.demo, "demo", false, "read a small built-in cluster that shows every check")
-	flags.StringArrayVar(&d.paths, "from", nil, "read YAML or JSON from this file, folder or archive, or - for standard input, instead of a cluster")
+	flags.StringArrayVar(
+		&d.paths,
+		"from",
+		nil,
+		"read YAML or JSON from this file, folder or archive, or - for standard input, instead of a cluster",
+	)
 	flags.BoolVar(&d.complete, "complete", false, "the dump holds every kind in every namespace, so what it lacks does not exist")
 	flags.StringVar(&d.asOf, "as-of", "", "when the dump was taken (default its newest timestamp)")
 }
