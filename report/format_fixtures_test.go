@@ -208,6 +208,8 @@ func populate(v reflect.Value, text string, sparse bool) {
 		reflect.TypeFor[time.Time]():       reflect.ValueOf(fixtureTime),
 		reflect.TypeFor[int]():             reflect.ValueOf(1),
 		reflect.TypeFor[bool]():            reflect.ValueOf(true),
+		reflect.TypeFor[int64]():           reflect.ValueOf(int64(1)),
+		reflect.TypeFor[float64]():         reflect.ValueOf(1.5),
 		reflect.TypeFor[string]():          reflect.ValueOf(text),
 		reflect.TypeFor[report.Severity](): reflect.ValueOf(report.Error),
 		reflect.TypeFor[report.Status]():   reflect.ValueOf(report.New),
@@ -248,7 +250,7 @@ func populate(v reflect.Value, text string, sparse bool) {
 func hostileReport(text string) *report.Report {
 	r := populated[report.Report](text, false)
 	open := r.Findings[0]
-	open.Allowed = nil
+	open.Allowed, open.Baselined = nil, false
 	r.Findings = append(r.Findings, open)
 	return r
 }

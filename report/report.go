@@ -11,9 +11,11 @@ const SchemaVersion = 1
 
 // Report is the result of one audit of one cluster. Its lists are sorted, so equal audits give equal bytes.
 type Report struct {
-	SchemaVersion int       `json:"schemaVersion"`
-	Run           Run       `json:"run"`
-	Findings      []Finding `json:"findings"`
+	SchemaVersion int `json:"schemaVersion"`
+	Run           Run `json:"run"`
+	// Causes gathers the findings that are not allowed, the most important first. Reports of earlier releases have none.
+	Causes   []Cause   `json:"causes,omitempty"`
+	Findings []Finding `json:"findings"`
 	// Resolved holds the previous run's findings that this run saw to be gone.
 	Resolved []Finding `json:"resolved"`
 	// Unverified holds earlier findings that this run could neither confirm nor resolve.
@@ -81,6 +83,12 @@ type Finding struct {
 	// Chain lists the object's owners, their owners and so on, depth first.
 	Chain   []Node   `json:"chain,omitempty"`
 	Allowed *Allowed `json:"allowed,omitempty"`
+	// Baselined is set if the baseline report has the finding too. It keeps its cause.
+	Baselined bool `json:"baselined,omitempty"`
+	// Cause is the ID of its cause. An allowed finding has none.
+	Cause string `json:"cause,omitempty"`
+	// Team is the value of one of the config's teamKeys on the object, its owners or its namespace.
+	Team string `json:"team,omitempty"`
 }
 
 // Object identifies a Kubernetes object.
@@ -207,7 +215,7 @@ type Point struct {
 func (r *Report) Point() Point {
 	point := Point{At: r.Run.StartedAt}
 	for i := range r.Findings {
-		if finding := &r.Findings[i]; finding.Allowed == nil {
+		if finding := &r.Findings[i]; finding.Open() {
 			point.add(finding.Severity)
 		}
 	}

@@ -92,7 +92,7 @@ type schemaMatcher struct {
 }
 
 var schemaTypes = map[reflect.Kind]string{
-	reflect.String: "string", reflect.Int: "integer", reflect.Bool: "boolean",
+	reflect.String: "string", reflect.Int: "integer", reflect.Int64: "integer", reflect.Float64: "number", reflect.Bool: "boolean",
 	reflect.Slice: "array", reflect.Map: "object", reflect.Struct: "object",
 }
 

@@ -96,7 +96,7 @@ func (p *Pass) Report(o *graph.Object, finding report.Finding) {
 		finding.ID = findingID(p.check.Name, o)
 		finding.Status, finding.FirstSeen = report.New, p.Seen.Now
 		finding.Related = slices.Compact(finding.Related[:min(len(finding.Related), maxRelated)])
-		p.outcome.Found = append(p.outcome.Found, Found{finding, o})
+		p.outcome.Found = append(p.outcome.Found, Found{Finding: finding, Subject: o})
 		p.accountFor(o)
 	}
 }

@@ -15,6 +15,8 @@ import (
 type Found struct {
 	report.Finding
 	Subject *graph.Object
+	// Root is nil unless the check knows the root cause.
+	Root *Root
 }
 
 // Outcome is what one round of checks came to.
