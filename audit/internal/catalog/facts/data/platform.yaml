@@ -66,7 +66,7 @@
   names: [builder, deployer]
   annotations: ["openshift.io/*"]
 - reason: A namespace that the platform manages
-  namespaces: [openshift, "openshift-*", gmp-system, gmp-public, "gke-managed-*"]
+  namespaces: [openshift, "openshift-*", gmp-system, gke-gmp-system, gmp-public, "gke-managed-*"]
 - reason: Made by GKE in every namespace
   kinds: [ResourceQuota]
   names: [gke-resource-quotas]
