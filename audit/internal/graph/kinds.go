@@ -120,5 +120,5 @@ func metricsGroup(group string) bool {
 
 // BuiltinGroup reports whether Kubernetes itself serves an API group.
 func BuiltinGroup(group string) bool {
-	return slices.ContainsFunc(kinds.Builtin(), func(kind kinds.Kind) bool { return kind.Group == group })
+	return kinds.BuiltinGroup(group)
 }

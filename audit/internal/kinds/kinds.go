@@ -37,6 +37,14 @@ var builtin = sync.OnceValue(func() []Kind {
 // Builtin lists what Kubernetes 1.34 serves by default, by group and kind. The result is shared: do not change it.
 func Builtin() []Kind { return builtin() }
 
+// otherGroups are Kubernetes' own too, but are off by default or came after the release that [Builtin] lists.
+var otherGroups = []string{"internal.apiserver.k8s.io", "lifecycle.k8s.io", "storagemigration.k8s.io"}
+
+// BuiltinGroup reports whether Kubernetes itself serves an API group, in any release.
+func BuiltinGroup(group string) bool {
+	return slices.Contains(otherGroups, group) || slices.ContainsFunc(Builtin(), func(kind Kind) bool { return kind.Group == group })
+}
+
 // Find returns the built-in kind that a spelling names. As in kubectl, the core group wins a tie.
 func Find(spelling string) (Kind, bool) {
 	for _, kind := range Builtin() {

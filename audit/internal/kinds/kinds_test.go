@@ -78,3 +78,14 @@ func TestBuiltinIsWhatARealServerServes(t *testing.T) {
 		t.Errorf("builtin.json differs (-served +recorded):\n%s", diff)
 	}
 }
+
+func TestBuiltinGroups(t *testing.T) {
+	for group, want := range map[string]bool{
+		"": true, "apps": true, "lifecycle.k8s.io": true, "storagemigration.k8s.io": true,
+		"gateway.networking.k8s.io": false, "metrics.k8s.io": false,
+	} {
+		if got := BuiltinGroup(group); got != want {
+			t.Errorf("%q: got %t", group, got)
+		}
+	}
+}
