@@ -70,15 +70,33 @@ func Connect(ctx context.Context, config *rest.Config, options Options) (*Client
 	if err := c.configure(rest.CopyConfig(config)); err != nil {
 		return nil, fmt.Errorf("set up the client for %s: %w", config.Host, err)
 	}
-	greeting, cancel := context.WithTimeout(ctx, greetingTimeout)
-	defer cancel()
-	err := c.retry(greeting, func(ctx context.Context) error {
-		return c.protobuf.Get().AbsPath("/version").SetHeader("Accept", "application/json").Do(ctx).Error()
-	})
-	if err != nil {
+	if err := c.greet(ctx); err != nil {
 		return nil, fmt.Errorf("reach %s: %s", config.Host, causeOf(err))
 	}
 	return c, nil
+}
+
+// greet makes the first request, for as long as the way to the server may still be opening: a mesh's proxy takes seconds.
+func (c *Client) greet(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, greetingTimeout)
+	defer cancel()
+	var cause error
+	for {
+		err := c.retry(ctx, func(ctx context.Context) error {
+			return c.protobuf.Get().AbsPath("/version").SetHeader("Accept", "application/json").Do(ctx).Error()
+		})
+		if err == nil || !unreachable(err) {
+			return err
+		}
+		if cause == nil || ctx.Err() == nil { // An attempt that the deadline cut short says less than an earlier one.
+			cause = err
+		}
+		select {
+		case <-ctx.Done():
+			return cause
+		case <-time.After(firstBackoff):
+		}
+	}
 }
 
 func (c *Client) configure(config *rest.Config) error {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/url"
 	"strings"
@@ -92,6 +93,15 @@ func (c *Client) worthRetrying(err error, attempt int) bool {
 func refused(err error) bool {
 	code := statusCode(err)
 	return code != 0 && code != http.StatusTooManyRequests && code < http.StatusInternalServerError
+}
+
+// unreachable reports whether a request failed on the way, and not for a fault of its certificates or credentials.
+func unreachable(err error) bool {
+	if network, ok := errors.AsType[*net.OpError](err); ok {
+		return network.Op != "remote error" // That is a TLS alert.
+	}
+	return statusCode(err) > http.StatusInternalServerError ||
+		errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, context.DeadlineExceeded)
 }
 
 func statusCode(err error) int {
