@@ -13,6 +13,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/go-logr/logr"
 	"github.com/spf13/cobra"
 	"k8s.io/klog/v2"
@@ -49,6 +50,7 @@ func tuneCollector(percent int) {
 func Main() int {
 	klog.SetLogger(logr.Discard()) // What client-go would log is in the report's gaps.
 	tuneCollector(clusterGCPercent)
+	limitMemory(memlimit.FromCgroup)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	// A later signal ends the process at once. An immediate one does not: timeout(1) sends each signal twice.
