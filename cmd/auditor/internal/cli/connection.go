@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 	"k8s.io/cli-runtime/pkg/genericclioptions"
+	_ "k8s.io/client-go/plugin/pkg/client/auth" // For a kubeconfig with `auth-provider: oidc`.
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 
