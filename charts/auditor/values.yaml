@@ -62,9 +62,10 @@ store:
     bucket: ""
     prefix: ""
     region: ""
-    # For stores other than AWS, which mostly need pathStyle too.
+    # For stores other than AWS.
     endpoint: ""
-    pathStyle: false
+    # true puts the bucket in the path, and false in the host name. If null, true with an endpoint and else false.
+    pathStyle: null
     # AES256 or aws:kms. If empty, the bucket's default applies.
     sse: ""
     kmsKey: ""
@@ -121,6 +122,11 @@ rbac:
   readSecrets: true
   # Without readSecrets, each API group that is not built in must be named here, or it is a gap.
   extraGroups: []
+  # More rules for the role that reads, for an API that wants more than `list`.
+  extraRules: []
+  #  - apiGroups: [example.com]
+  #    resources: [gates]
+  #    verbs: [get]
 
 serviceAccount:
   create: true
@@ -138,6 +144,8 @@ job:
   startingDeadlineSeconds: 21600
   successfulJobsHistoryLimit: 1
   failedJobsHistoryLimit: 3
+  # Whether a service mesh may add its sidecar. Unless that is a native sidecar, it keeps a Job from ending.
+  meshSidecar: false
 
 serve:
   # How long deletions must have stopped before they start an audit.
@@ -178,6 +186,9 @@ resources:
     memory: 128Mi
   limits:
     memory: 1Gi
+
+# On OpenShift, which assigns them, the IDs below are left out unless you change them. If null, it is detected.
+openShift: null
 
 # Files on a claim are private to their owner, so keep the user the same from run to run.
 podSecurityContext:

@@ -6,14 +6,15 @@
 {{- $fleet := and (eq $values.mode "hub") (eq $component "audit") -}}
 {{- $auditsHere := and (ne $values.mode "hub") (ne $component "digest") -}}
 {{- $s3 := eq $values.store.type "s3" | ternary $values.store.s3 dict -}}
+{{- $mesh := include "auditor.meshOptOut" . | fromYaml -}}
 metadata:
   labels:
     {{- merge (include "auditor.labels" $root | fromYaml) (dict "app.kubernetes.io/component" $component)
-      ($values.podLabels | default dict) | toYaml | nindent 4 }}
+      ($values.podLabels | default dict) $mesh.labels | toYaml | nindent 4 }}
   annotations:
     {{- /* serve reads its config once, so a change must replace the Pod. */}}
     {{- merge (dict "checksum/config" (include "auditor.config" $root | sha256sum))
-      ($values.podAnnotations | default dict) | toYaml | nindent 4 }}
+      ($values.podAnnotations | default dict) $mesh.annotations | toYaml | nindent 4 }}
 spec:
   serviceAccountName: {{ include "auditor.serviceAccount" $root | quote }}
   automountServiceAccountToken: {{ or $auditsHere (eq $values.store.type "configmap") }}
@@ -29,7 +30,7 @@ spec:
   {{- end }}
   {{- end }}
   securityContext:
-    {{- toYaml $values.podSecurityContext | nindent 4 }}
+    {{- include "auditor.podSecurityContext" $root | nindent 4 }}
   containers:
     - name: auditor
       {{- with $values.image }}

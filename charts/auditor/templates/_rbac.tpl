@@ -67,6 +67,7 @@ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: {{ $name
     - events.k8s.io
     - flowcontrol.apiserver.k8s.io
     - internal.apiserver.k8s.io
+    - lifecycle.k8s.io
     - networking.k8s.io
     - node.k8s.io
     - policy
@@ -80,6 +81,13 @@ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: {{ $name
     {{- end }}
   resources: ["*"]
   verbs: [list]
+{{- end }}
+# Calico lists its policies only for an account that may get their tiers.
+- apiGroups: [projectcalico.org]
+  resources: [tiers]
+  verbs: [get]
+{{- with .Values.rbac.extraRules }}
+{{ toYaml . }}
 {{- end }}
 {{- if eq .Values.mode "serve" }}
 - apiGroups: [""]

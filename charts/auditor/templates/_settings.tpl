@@ -8,7 +8,7 @@ configmap://{{ .Release.Namespace }}?owner={{ include "auditor.fullname" . }}
 {{- $s3 := .Values.store.s3 -}}
 {{- $query := list -}}
 {{- range $key, $value := dict "region" $s3.region "path-style" $s3.pathStyle "sse" $s3.sse "kms-key" $s3.kmsKey -}}
-{{- if $value }}{{ $query = append $query (printf "%s=%s" $key (urlquery $value)) }}{{ end -}}
+{{- if or $value (kindIs "bool" $value) }}{{ $query = append $query (printf "%s=%s" $key (urlquery $value)) }}{{ end -}}
 {{- end -}}
 {{- urlJoin (dict "scheme" "s3" "host" $s3.bucket "path" (trimAll "/" $s3.prefix) "query" (join "&" $query)) -}}
 {{- end -}}
