@@ -8,6 +8,8 @@ type Binding struct {
 	Subjects int
 	// Outsiders is set if a subject is a user or a group, which no object stands for.
 	Outsiders bool
+	// Namespaces lists those whose every account is a subject, through a group.
+	Namespaces []string
 }
 
 // Rights is the detail of a Role or a ClusterRole. It is nil for one that has nothing but rules about built-in kinds.

@@ -68,6 +68,8 @@ type Workload struct {
 	Ports     []int32
 	// ClaimTemplates names a StatefulSet's volumeClaimTemplates.
 	ClaimTemplates []string
+	// Volumes holds the selectors by which those pick volumes.
+	Volumes []Selector
 	// Paused is set when it is scaled to zero or suspended.
 	Paused bool
 	// Finished is when a Job ended, and zero for anything else. Expires is set if it has a time to live.

@@ -16,7 +16,7 @@ type access struct {
 	// accounts holds each account that a binding names, whether or not it exists, and all lists them in order.
 	accounts map[graph.Key]*account
 	all      []*account
-	// bound holds the roles that some binding names, and unbound the others by the custom API groups that they name.
+	// bound holds the roles that some binding names. unbound files those that wait to be bound by the API groups that they name.
 	bound   map[*graph.Object]bool
 	unbound map[string][]*graph.Object
 	// parts holds the roles that an aggregated ClusterRole takes its rules from.
@@ -49,10 +49,12 @@ func indexAccess(s *graph.Snapshot, known *facts.Facts, groups []string) *access
 	x := &access{
 		accounts: map[graph.Key]*account{}, bound: map[*graph.Object]bool{}, unbound: map[string][]*graph.Object{}, parts: aggregatedParts(s),
 	}
+	inUse := map[*graph.Object]bool{}
 	for binding := range s.Each(graph.RoleBinding, graph.ClusterRoleBinding) {
 		role := roleOf(s, binding)
 		x.bound[role] = true
-		for _, subject := range servedBy(binding) {
+		inUse[role] = inUse[role] || !grantsToMissing(s, binding)
+		for _, subject := range append(servedBy(binding), byGroup(s, known, binding)...) {
 			key := accountKey(subject.Namespace, subject.Name)
 			if x.accounts[key] == nil {
 				x.accounts[key] = &account{namespace: key.Namespace, name: key.Name, object: s.Get(graph.ServiceAccount, key.Namespace, key.Name)}
@@ -67,7 +69,7 @@ func indexAccess(s *graph.Snapshot, known *facts.Facts, groups []string) *access
 		a.groups = slices.Compact(a.groups)
 	}
 	for role := range s.Each(graph.Role, graph.ClusterRole) {
-		if rights := graph.DetailOf[graph.Rights](role); rights != nil && !x.bound[role] {
+		if rights := graph.DetailOf[graph.Rights](role); rights != nil && (!x.bound[role] || !inUse[role] && forPeople(rights)) {
 			for _, group := range rights.Groups() {
 				x.unbound[group] = append(x.unbound[group], role)
 			}
@@ -81,6 +83,35 @@ func indexAccess(s *graph.Snapshot, known *facts.Facts, groups []string) *access
 		}
 	}
 	return x
+}
+
+// byGroup returns the accounts that a binding covers through the group of their namespace.
+func byGroup(s *graph.Snapshot, known *facts.Facts, binding *graph.Object) []graph.Use {
+	var accounts []graph.Use
+	if detail := graph.DetailOf[graph.Binding](binding); detail != nil && len(detail.Namespaces) > 0 && known.Platform.Match(binding) == nil {
+		for _, namespace := range detail.Namespaces {
+			for _, o := range s.Resource(graph.ServiceAccount).In(namespace) {
+				accounts = append(accounts, graph.Use{Namespace: namespace, Name: o.Name})
+			}
+		}
+	}
+	return accounts
+}
+
+// grantsToMissing reports whether a binding's subjects are all accounts that were not found.
+func grantsToMissing(s *graph.Snapshot, binding *graph.Object) bool {
+	subjects := servedBy(binding)
+	return len(subjects) > 0 && !graph.DetailOf[graph.Binding](binding).Outsiders &&
+		!slices.ContainsFunc(subjects, func(use graph.Use) bool { return s.Get(use.Kind, use.Namespace, use.Name) != nil })
+}
+
+// forPeople recognises the editor and viewer roles that an operator ships, as opposed to its own.
+func forPeople(rights *graph.Rights) bool {
+	return !rights.Builtin && !slices.ContainsFunc(rights.Grants, func(grant graph.Grant) bool { return grant.Writes && controls(grant) })
+}
+
+func (a *account) clusterWide() bool {
+	return slices.ContainsFunc(a.bindings, func(binding *graph.Object) bool { return binding.Namespace == "" })
 }
 
 func (x *access) grant(a *account, binding, role *graph.Object, known *facts.Facts) {

@@ -1,11 +1,15 @@
 package reach
 
 import (
+	"cmp"
+	"path"
 	"slices"
 	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/selection"
 
 	"auditor/audit/internal/graph"
 )
@@ -22,34 +26,41 @@ func (t *Trace) selected(o *graph.Object, selector graph.Selector) link {
 	case o.Is(graph.NetworkPolicy) && selector.Matches(graph.Pairs{}):
 		return link{how: "applies to every Pod that its namespace will have"}
 	}
-	if maker := t.podMaker(o.Namespace, selector); maker != nil {
+	if maker := t.podMaker(o, selector); maker != nil {
 		return link{maker, "is selected by it"}
 	}
-	if o.Is(graph.Service) && slices.ContainsFunc(t.manualSlices(o), hasEntries) {
+	if o.Is(graph.Service) && slices.ContainsFunc(t.manualSlices[o], hasEntries) {
 		return link{how: "has endpoints that someone else writes"}
 	}
 	return link{}
 }
 
-// podMaker returns something that has, or would make, a Pod that the selector matches.
-func (t *Trace) podMaker(namespace string, selector graph.Selector) *graph.Object {
-	pairs, simple := selector.(graph.Equalities)
-	if simple {
-		pod := graph.Pairs(pairs).Get(appsv1.StatefulSetPodNameLabel)
-		if set := t.seen.Get(graph.StatefulSet, namespace, pod[:max(0, strings.LastIndexByte(pod, '-'))]); set != nil {
-			return set
-		}
-	}
-	for maker := range t.runningIn(namespace).Matching(selector) {
+// podMaker returns something that has, or would make, a Pod that the object's selector matches.
+func (t *Trace) podMaker(o *graph.Object, selector graph.Selector) *graph.Object {
+	for maker := range t.runningIn(o.Namespace).Matching(selector) {
 		return maker
 	}
-	if !simple {
-		return nil
+	requirements, _ := selector.Requirements()
+	var fixed labels.Requirements
+	for _, requirement := range requirements {
+		values := requirement.ValuesUnsorted()
+		if requirement.Key() == appsv1.StatefulSetPodNameLabel && len(values) > 0 {
+			if set := t.seen.Get(graph.StatefulSet, o.Namespace, values[0][:max(0, strings.LastIndexByte(values[0], '-'))]); set != nil {
+				return set
+			}
+		}
+		if !t.setAtRunTime(requirement.Key(), values) {
+			fixed = append(fixed, requirement)
+		}
 	}
-	if fixed := slices.DeleteFunc(slices.Clone(pairs), t.setAtRunTime); len(fixed) > 0 && len(fixed) < len(pairs) {
-		return t.podMaker(namespace, fixed)
+	// With nothing else to go by, a particular value says too little. That the label be there at all asks for any such Pod.
+	if len(fixed) < len(requirements) && (len(fixed) > 0 || requirements[0].Operator() == selection.Exists) {
+		requirements = fixed
+		for maker := range t.runningIn(o.Namespace).Matching(labels.NewSelector().Add(fixed...)) {
+			return maker
+		}
 	}
-	return t.customTemplate(namespace, pairs)
+	return t.customMaker(o, requirements)
 }
 
 // runningIn indexes the Pods and templates of a namespace that have not finished. Only the latest index is kept.
@@ -70,22 +81,60 @@ func (t *Trace) runningIn(namespace string) *graph.PodIndex {
 	return t.running[namespace]
 }
 
-func (t *Trace) setAtRunTime(label graph.Pair) bool {
+func (t *Trace) setAtRunTime(key string, values []string) bool {
+	label := graph.Pair{Key: key}
+	if len(values) > 0 {
+		label.Value = values[0]
+	}
 	pod := &graph.Object{Resource: &graph.Resource{GroupKind: graph.Pod}, Traits: &graph.Traits{Labels: graph.Pairs{label}}}
 	return t.facts.RuntimeLabels.Match(pod) != nil
 }
 
-// customTemplate returns a custom resource that has every value that a selector requires, and so may make such Pods.
-func (t *Trace) customTemplate(namespace string, pairs graph.Equalities) *graph.Object {
+// customResources are those of one namespace.
+type customResources struct {
+	byName map[string]*graph.Object
+	// templates holds those that seem to describe Pods.
+	templates []*graph.Object
+}
+
+// podWords are fields that a custom resource has if it describes Pods, and not if it merely selects them.
+var podWords = []string{"containers", "image", "template", "podTemplate", "podMetadata", "podLabels", "replicas"}
+
+func (t *Trace) indexCustom(namespace string) *customResources {
+	custom := &customResources{byName: map[string]*graph.Object{}}
 	for _, r := range t.seen.Resources() {
-		if !mayMakePods(r) || len(pairs) == 0 {
-			continue
-		}
-		for _, o := range r.In(namespace) {
-			lacks := func(pair graph.Pair) bool { return !o.Mentioned(pair.Value) }
-			if !slices.ContainsFunc(pairs, lacks) || slices.ContainsFunc(pairs, func(pair graph.Pair) bool { return pair.Value == o.Name }) {
-				return o
+		if mayMakePods(r) {
+			for _, o := range r.In(namespace) {
+				if custom.byName[o.Name] = cmp.Or(custom.byName[o.Name], o); slices.ContainsFunc(podWords, o.Mentioned) {
+					custom.templates = append(custom.templates, o)
+				}
 			}
+		}
+	}
+	return custom
+}
+
+// customMaker returns a custom resource that may make the Pods that the object selects: one that describes Pods and has
+// every value required, or one that a value names, as operators label Pods so. No operator serves its own hooks that way.
+func (t *Trace) customMaker(o *graph.Object, requirements labels.Requirements) *graph.Object {
+	custom := t.customIn(o.Namespace)
+	hooked := slices.ContainsFunc(t.servers[o], func(server *graph.Object) bool { return server.Is(graph.Hooks...) })
+	var wanted [][]string
+	for _, requirement := range requirements {
+		if operator := requirement.Operator(); operator == selection.Exists {
+			wanted = append(wanted, []string{path.Base(requirement.Key())})
+		} else if operator == selection.Equals || operator == selection.In {
+			wanted = append(wanted, requirement.ValuesUnsorted())
+			for _, value := range requirement.ValuesUnsorted() {
+				if named := custom.byName[value]; named != nil && !hooked {
+					return named
+				}
+			}
+		}
+	}
+	for _, template := range custom.templates {
+		if !slices.ContainsFunc(wanted, func(values []string) bool { return !slices.ContainsFunc(values, template.Mentioned) }) {
+			return template
 		}
 	}
 	return nil
@@ -93,16 +142,21 @@ func (t *Trace) customTemplate(namespace string, pairs graph.Equalities) *graph.
 
 func mayMakePods(r *graph.Resource) bool { return !r.Builtin && r.Namespaced && !r.Virtual }
 
-// manualSlices returns the Service's EndpointSlices that do not come from its selector.
-func (t *Trace) manualSlices(service *graph.Object) []*graph.Object {
-	return slices.DeleteFunc(slices.Clone(t.seen.Resource(graph.EndpointSlice).In(service.Namespace)), func(slice *graph.Object) bool {
-		return slice.Labels.Get(discoveryv1.LabelServiceName) != service.Name || slice.Labels.Get(discoveryv1.LabelManagedBy) == sliceController
-	})
+// indexManualSlices files by Service the EndpointSlices that do not come from its selector.
+func indexManualSlices(s *graph.Snapshot) map[*graph.Object][]*graph.Object {
+	manual := map[*graph.Object][]*graph.Object{}
+	for slice := range s.Each(graph.EndpointSlice) {
+		if slice.Labels.Get(discoveryv1.LabelManagedBy) != sliceController {
+			service := s.Get(graph.Service, slice.Namespace, slice.Labels.Get(discoveryv1.LabelServiceName))
+			manual[service] = append(manual[service], slice)
+		}
+	}
+	return manual
 }
 
 // endpoints returns the objects that hold a Service's addresses, unless those only follow from its selector.
 func (t *Trace) endpoints(service *graph.Object) []*graph.Object {
-	holders := t.manualSlices(service)
+	holders := slices.Clone(t.manualSlices[service])
 	if o := t.seen.Get(
 		graph.Endpoints,
 		service.Namespace,
@@ -122,7 +176,7 @@ func hasEntries(o *graph.Object) bool {
 // seenBacked is [Trace.Backed] by what has been read.
 func (t *Trace) seenBacked(service *graph.Object) bool {
 	detail := graph.DetailOf[graph.Selecting](service)
-	return detail != nil && (detail.External || detail.Selector != nil && t.podMaker(service.Namespace, detail.Selector) != nil ||
+	return detail != nil && (detail.External || detail.Selector != nil && t.podMaker(service, detail.Selector) != nil ||
 		slices.ContainsFunc(t.endpoints(service), hasEntries))
 }
 
@@ -152,10 +206,15 @@ func (t *Trace) confirmSelectsNothing(o *graph.Object) bool {
 	if selector == nil {
 		return sure
 	}
-	sure = t.confirmWorkloads(o.Namespace, o) && t.ask.Listed(graph.CRD, "") && sure
+	return all(t.confirmWorkloads(o.Namespace, o), t.confirmCustomResources(o.Namespace), sure)
+}
+
+// readCustomResources reports whether a namespace's custom resources, which may make Pods, have all been read in full.
+func (t *Trace) readCustomResources(namespace string) bool {
+	sure := t.ask.Listed(graph.CRD, "")
 	for _, r := range t.seen.Resources() {
 		if mayMakePods(r) {
-			sure = t.ask.Bodies(r.GroupKind, o.Namespace) && sure
+			sure = t.ask.Bodies(r.GroupKind, namespace) && sure
 		}
 	}
 	return sure

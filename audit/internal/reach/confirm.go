@@ -68,7 +68,7 @@ func (t *Trace) askDeployers(o *graph.Object) bool {
 }
 
 // shelterFrom spares what a dead object names, if that object stays: it holds data, whose key may be among those things,
-// or someone has allowed it.
+// or it owns something alive, or someone has allowed it.
 func (t *Trace) shelterFrom(o *graph.Object) {
 	if o.Is(graph.Volume) {
 		if claim := t.seen.ClaimOf(o); claim != nil {
@@ -77,6 +77,8 @@ func (t *Trace) shelterFrom(o *graph.Object) {
 	}
 	if o.Is(graph.Claim, graph.Volume, graph.StorageClass) || t.options.Allowed(o) {
 		t.follow(o)
+	} else if t.holding[o] && !o.Resource.Builtin {
+		t.followNames(o)
 	} else if o.Is(graph.Secret) { // Its words are in annotations, which a controller acts on whether or not the Secret is used.
 		t.followMentions(o, false)
 	}
@@ -154,4 +156,34 @@ func (t *Trace) confirmUnserved(caller *graph.Object, use graph.Use) bool {
 func (t *Trace) restsOnOperator(o *graph.Object) bool {
 	path := t.path(o)
 	return slices.Contains([]string{hasRights, customResource}, path[len(path)-1].how)
+}
+
+// confirmGone reports whether all has been read that could show the operator to be there after all.
+func (t *Trace) confirmGone(operator *Operator) bool {
+	if operator.confirmed != graph.Unknown {
+		return operator.confirmed == graph.Yes
+	}
+	a, part := operator.account, operator.DeadPart
+	sure := all(
+		t.confirmWorkloads(a.namespace, part), t.ask.SeenTwice(part), t.ask.Bodies(graph.Lease, a.namespace),
+		t.ask.Exists(graph.ServiceAccount, a.namespace, a.name, part) != graph.Unknown,
+		a.object == nil || t.ask.Listed(graph.Secret, a.namespace),
+	)
+	if part.Is(graph.RoleBinding, graph.ClusterRoleBinding) {
+		sure = t.deployers.Lists(part) == graph.No && sure
+	}
+	for _, use := range servedBy(part) {
+		sure = t.ask.Exists(use.Kind, use.Namespace, use.Name, part) != graph.Unknown && sure
+	}
+	for _, h := range operator.hooks {
+		sure = t.confirmUnserved(h.caller, h.target) && sure
+	}
+	sure = (a.object == nil || t.confirmCustomResources(a.namespace)) && sure
+	for _, r := range t.kindsOf(a) {
+		sure = t.ask.Bodies(r.GroupKind, "") && sure
+	}
+	if operator.confirmed = graph.No; sure {
+		operator.confirmed = graph.Yes
+	}
+	return sure
 }

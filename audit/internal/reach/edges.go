@@ -23,7 +23,8 @@ func (t *Trace) followNames(o *graph.Object) {
 	if o.Body != nil {
 		for _, use := range o.Body.Uses {
 			for _, target := range t.seen.Targets(use) {
-				if !t.isNeeded(target) { // Tested first, to spare making the words.
+				// A binding that lives for one subject is no reason to keep the account of an operator that is gone.
+				if !t.isNeeded(target) && (served[o.Resource.GroupKind] != graph.ServiceAccount || !t.idleAccount(target)) {
 					t.reach(target, o, "names it ("+use.Via+")")
 				}
 			}
@@ -43,8 +44,12 @@ func (t *Trace) followSelectors(o *graph.Object) {
 			}
 		}
 	case *graph.Storage:
-		if o.Is(graph.Claim) && detail.Volume == "" {
-			t.followPendingClaim(o, detail)
+		if detail.Selector != nil && detail.Volume == "" {
+			t.followFreeVolumes(o, detail.Selector)
+		}
+	case *graph.Workload:
+		for _, selector := range detail.Volumes {
+			t.followFreeVolumes(o, selector)
 		}
 	case *graph.PolicyBinding:
 		for _, parameter := range t.seen.Parameters(o) {
@@ -53,17 +58,11 @@ func (t *Trace) followSelectors(o *graph.Object) {
 	}
 }
 
-// followPendingClaim reaches the free volumes that a claim picks by label.
-func (t *Trace) followPendingClaim(claim *graph.Object, wanted *graph.Storage) {
-	if wanted.Selector == nil {
-		return
-	}
+// followFreeVolumes reaches the volumes that a claim, present or future, could pick by label.
+func (t *Trace) followFreeVolumes(o *graph.Object, selector graph.Selector) {
 	for volume := range t.seen.Each(graph.Volume) {
-		if offered := graph.DetailOf[graph.Storage](
-			volume,
-		); offered != nil && offered.Claim.Name == "" &&
-			wanted.Selector.Matches(volume.Labels) {
-			t.reach(volume, claim, "selects it")
+		if offered := graph.DetailOf[graph.Storage](volume); offered != nil && offered.Claim.Name == "" && selector.Matches(volume.Labels) {
+			t.reach(volume, o, "selects it")
 		}
 	}
 }
@@ -85,7 +84,11 @@ func replaced(dependent, owner *graph.Object) bool {
 // followOwners reaches what cannot be deleted without taking the object with it.
 func (t *Trace) followOwners(dependent *graph.Object) {
 	for _, ref := range dependent.Owners {
-		if owner := t.seen.ByUID(ref.UID); owner != t.needed[dependent].from {
+		switch owner := t.seen.ByUID(ref.UID); {
+		case owner == nil || owner == t.needed[dependent].from:
+		case t.operators.of(owner) != nil || owner.Is(graph.Service, graph.Ingress):
+			t.holding[owner] = true // What it owns does not make it work, but it will not be deleted lightly.
+		default:
 			t.reach(owner, dependent, "would be deleted with it")
 		}
 	}
@@ -127,7 +130,7 @@ func indexServers(s *graph.Snapshot) map[*graph.Object][]*graph.Object {
 }
 
 func (t *Trace) followServers(o *graph.Object) {
-	if t.idleDefault(o) {
+	if t.idleAccount(o) && t.needed[o].from == nil && t.facts.Platform.Match(o) != nil { // It stays, but for the platform's sake.
 		return
 	}
 	for _, server := range t.servers[o] {
@@ -135,9 +138,9 @@ func (t *Trace) followServers(o *graph.Object) {
 	}
 }
 
-// idleDefault reports whether the object is the default account, which always stays, of an operator that may be gone.
-func (t *Trace) idleDefault(o *graph.Object) bool {
-	return o.Name == defaultAccount && o.Is(graph.ServiceAccount) && t.operators.byAccount[t.access.accountOf(o)] != nil
+// idleAccount reports whether the object is the account of an operator that looks gone.
+func (t *Trace) idleAccount(o *graph.Object) bool {
+	return t.operators.byAccount[t.access.accountOf(o)] != nil
 }
 
 // followAPIs reaches the CRDs of the API groups that the object needs. A program's watches fail if one of its kinds is removed.
@@ -145,7 +148,10 @@ func (t *Trace) followAPIs(o *graph.Object) {
 	if !o.Resource.Builtin {
 		t.needAPI(o.Resource.Group, o, "belongs to its API group")
 	}
-	if a := t.access.accountOf(o); a != nil && !t.idleDefault(o) {
+	if policy := graph.DetailOf[graph.Policy](o); policy != nil {
+		t.needAPI(policy.Parameters.Group, o, "takes its parameters from its API group")
+	}
+	if a := t.access.accountOf(o); a != nil && (!t.idleAccount(o) || t.facts.Platform.Match(o) == nil) {
 		for _, group := range a.groups {
 			t.needAPI(group, o, "has rights in its API group")
 		}

@@ -44,7 +44,8 @@ func (t *Trace) startFromInstallations() {
 			installations = append(installations, installationsOf(workload.Template)...)
 		}
 		for _, i := range installations {
-			for _, at := range []site{{i, o.Namespace}, {i, ""}} {
+			anyInstance := installation{partOf: i.partOf, name: i.name} // For an object that does not say.
+			for _, at := range []site{{i, o.Namespace}, {i, ""}, {anyInstance, o.Namespace}, {anyInstance, ""}} {
 				if workloads[at] == nil {
 					workloads[at] = o
 				}
@@ -54,11 +55,15 @@ func (t *Trace) startFromInstallations() {
 	newest := t.usedGenerations()
 	for o := range t.seen.Each(graph.ServiceAccount, graph.Role, graph.ClusterRole, graph.ConfigMap, graph.Secret,
 		graph.IngressClass, graph.PriorityClass, graph.StorageClass, graph.CRD) {
-		if t.reached(o) || o.Annotations.Has(graph.HelmHook) || t.access.bound[o] || t.operators.of(o) != nil || olderGeneration(o, newest) {
+		if t.reached(o) || o.Annotations.Has(graph.HelmHook) || t.operators.of(o) != nil || olderGeneration(o, newest) {
 			continue
 		}
 		for _, i := range installationsOf(o.Labels) {
-			if workload := workloads[site{i, o.Namespace}]; workload != nil {
+			at := site{installation: i}
+			if i.partOf == "" && o.Is(graph.ConfigMap, graph.Secret) { // One program is often installed in many namespaces.
+				at.namespace = o.Namespace
+			}
+			if workload := workloads[at]; workload != nil {
 				t.assume(o, workload, "was installed with it, by their labels")
 			}
 		}
@@ -69,17 +74,19 @@ func (t *Trace) startFromInstallations() {
 var (
 	// kustomizeHash matches the suffix that Kustomize's generators give, in their alphabet without vowels.
 	kustomizeHash = regexp.MustCompile(`-[bcdfghkmt24-9]{10}$`)
-	// generation matches a suffix that may be a hash or a version.
-	generation = regexp.MustCompile(`[-.]([a-z]*[0-9][a-z0-9]*|[a-f]{6,})$`)
+	version       = regexp.MustCompile(`[-.]v?[0-9]+$`)
+	hash          = regexp.MustCompile(`[-.][a-z0-9]{5,}$`)
 )
 
 // family is what the generations of one ConfigMap or Secret have in common. It is false if the name has no such suffix.
 func family(o *graph.Object) (graph.Key, bool) {
-	suffix := kustomizeHash.FindString(o.Name)
-	if suffix == "" {
-		suffix = generation.FindString(o.Name)
+	key := graph.Key{Kind: o.Resource.Kind, Namespace: o.Namespace}
+	if suffix := version.FindString(o.Name); suffix != "" {
+		key.Name = strings.TrimSuffix(o.Name, suffix)
+	} else if suffix := hash.FindString(o.Name); strings.ContainsAny(suffix, "0123456789") || kustomizeHash.MatchString(suffix) {
+		key.Name = strings.TrimSuffix(o.Name, suffix) + strings.Repeat("?", len(suffix)) // One tool's hashes are of one length.
 	}
-	return graph.Key{Kind: o.Resource.Kind, Namespace: o.Namespace, Name: strings.TrimSuffix(o.Name, suffix)}, suffix != ""
+	return key, key.Name != ""
 }
 
 // usedGenerations returns the families of which something alive uses a generation.

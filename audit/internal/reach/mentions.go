@@ -12,8 +12,9 @@ type nameIndex struct {
 	// in holds the objects of each namespace ("" for the cluster-scoped ones), sorted by hash.
 	in         map[string][]named
 	namespaces map[graph.Token]string
-	// anywhere holds the namespaced objects that no cluster-scoped one has mentioned yet.
-	anywhere map[graph.Token][]*graph.Object
+	// anywhere holds the namespaced objects, and saidEverywhere the names that a cluster-scoped object has mentioned.
+	anywhere       map[graph.Token][]*graph.Object
+	saidEverywhere map[graph.Token]bool
 }
 
 type named struct {
@@ -22,7 +23,10 @@ type named struct {
 }
 
 func indexNames(s *graph.Snapshot) *nameIndex {
-	index := &nameIndex{in: map[string][]named{}, namespaces: map[graph.Token]string{}, anywhere: map[graph.Token][]*graph.Object{}}
+	index := &nameIndex{
+		in: map[string][]named{}, namespaces: map[graph.Token]string{},
+		anywhere: map[graph.Token][]*graph.Object{}, saidEverywhere: map[graph.Token]bool{},
+	}
 	for _, o := range s.Objects() {
 		if o.Runs() {
 			continue
@@ -61,31 +65,58 @@ func (x *nameIndex) among(namespace string, words []graph.Token, visit func(*gra
 	}
 }
 
+// amongMany is [nameIndex.among] for several namespaces. For an object that names very many, it goes by its words instead.
+func (x *nameIndex) amongMany(namespaces []string, words []graph.Token, visit func(*graph.Object)) {
+	const few = 8
+	if len(namespaces) <= few {
+		for _, namespace := range namespaces {
+			x.among(namespace, words, visit)
+		}
+		return
+	}
+	slices.Sort(namespaces)
+	for _, word := range words {
+		for _, o := range x.anywhere[word] {
+			if _, named := slices.BinarySearch(namespaces, o.Namespace); named {
+				visit(o)
+			}
+		}
+	}
+}
+
 // followMentions reaches what the object names in free text: in its own namespace, in one that it also names, or cluster-wide.
 // Unless isUse is set, that is only noted.
 func (t *Trace) followMentions(o *graph.Object, isUse bool) {
 	if len(o.Mentions) == 0 {
 		return
 	}
-	nearby := func(target *graph.Object) { t.mention(target, o, isUse && t.usedByName(target)) }
+	nearby := func(target *graph.Object) { t.mention(target, o, isUse && t.usedByName(target, o)) }
 	t.names.among("", o.Mentions, nearby)
 	if o.Namespace != "" {
 		t.names.among(o.Namespace, o.Mentions, nearby)
 	}
-	for _, word := range o.Mentions {
+	places := o.Mentions
+	if user := t.needed[o].from; user != nil && o.Is(graph.ConfigMap) { // A flag may give the namespace, and a setting the name.
+		places = slices.Concat(places, user.Mentions)
+	}
+	var others []string
+	for _, word := range places {
 		if namespace, found := t.names.namespaces[word]; found && namespace != o.Namespace {
-			t.names.among(namespace, o.Mentions, nearby)
+			others = append(others, namespace)
 		}
 	}
+	t.names.amongMany(others, o.Mentions, nearby)
 	if o.Namespace != "" {
 		return
 	}
 	// A cluster-scoped object often leaves the namespace of its settings and keys to its controller.
 	for _, word := range o.Mentions {
-		for _, target := range t.names.anywhere[word] {
-			t.mention(target, o, target.Is(graph.Secret, graph.ConfigMap, graph.Claim))
+		if objects := t.names.anywhere[word]; len(objects) > 0 && !t.names.saidEverywhere[word] {
+			t.names.saidEverywhere[word] = true
+			for _, target := range objects {
+				t.mention(target, o, target.Is(graph.Secret, graph.ConfigMap, graph.Claim))
+			}
 		}
-		delete(t.names.anywhere, word)
 	}
 }
 
@@ -101,12 +132,15 @@ func (t *Trace) mention(target, by *graph.Object, isUse bool) {
 
 // usedByName reports whether a program could use the object by knowing its name. Other objects work through what they
 // select or serve, and a word that happens to match must not hide one that serves nothing.
-func (t *Trace) usedByName(o *graph.Object) bool {
+func (t *Trace) usedByName(o, by *graph.Object) bool {
 	if service := graph.DetailOf[graph.Selecting](o); service != nil {
 		return o.Is(graph.Service) && !service.LoadBalancer
 	}
 	if o.Is(graph.Role, graph.ClusterRole) {
-		return !t.access.bound[o]
+		return !t.access.bound[o] || by.Runs() && t.operators.of(o) == nil
+	}
+	if o.Is(graph.Ingress) {
+		return !by.Resource.Builtin // As a Rollout names the Ingress that it steers.
 	}
 	return !o.Is(
 		graph.RoleBinding,

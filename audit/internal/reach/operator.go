@@ -75,22 +75,41 @@ func (t *Trace) suspectOperators() *operators {
 		parts:     map[*graph.Object]*Operator{},
 		unseen:    slices.ContainsFunc(evidenceKinds, func(kind schema.GroupKind) bool { return !t.seen.Covers(kind, "") }),
 	}
-	hooks, missing := t.indexHooks(), t.bindingsToNobody()
+	survey := t.surveyOperators()
 	var suspects []*Operator
 	for _, a := range t.access.all {
-		if a.running || a.object != nil && a.name != defaultAccount && t.facts.Platform.Match(a.object) != nil {
+		if a.running {
 			continue
 		}
-		operator := &Operator{account: a, hooks: t.hooksOf(a, hooks[a.namespace])}
-		if t.findDeadPart(operator, missing[a.namespace]) && !t.seenAtWork(operator) {
+		operator := &Operator{account: a, hooks: survey.hooksOf(a)}
+		if survey.findDeadPart(operator) && !survey.atWork(operator) {
 			x.byAccount[a], suspects = operator, append(suspects, operator)
 		}
 	}
+	tended := memo(func(r *graph.Resource) bool {
+		return survey.servedGroups[r.Group] || t.tended(x, r) || survey.statusWritten(r)
+	})
 	for _, operator := range suspects {
-		t.claimKinds(x, operator)
-		claimParts(x, operator)
+		t.claimKinds(x, operator, tended)
+		// A binding to a missing account that operated nothing is a mere broken reference, and says nothing of its role.
+		if operator.account.object != nil || len(operator.Groups)+len(operator.hooks) > 0 {
+			claimParts(x, operator)
+		}
 	}
 	return x
+}
+
+// memo makes a function work out each answer once.
+func memo[K comparable, V any](compute func(K) V) func(K) V {
+	answers := map[K]V{}
+	return func(key K) V {
+		answer, known := answers[key]
+		if !known {
+			answer = compute(key)
+			answers[key] = answer
+		}
+		return answer
+	}
 }
 
 func claimParts(x *operators, operator *Operator) {
@@ -106,14 +125,15 @@ func claimParts(x *operators, operator *Operator) {
 }
 
 // claimKinds gives the operator the custom kinds that it looked after, and that nothing else does.
-func (t *Trace) claimKinds(x *operators, operator *Operator) {
+func (t *Trace) claimKinds(x *operators, operator *Operator, tended func(*graph.Resource) bool) {
 	for _, group := range operator.account.groups {
-		if !t.operated(operator, group) {
+		served := slices.ContainsFunc(operator.hooks, func(h *hook) bool { return slices.Contains(h.groups, group) })
+		if !served && !(t.operates(operator.account, group) && t.hadEveryObject(operator.account, group)) {
 			continue
 		}
 		left := len(t.definitions[group]) > 0
 		for _, definition := range t.definitions[group] {
-			if r := t.seen.Defined(definition); r == nil || t.tended(x, r) || t.statusWritten(r) {
+			if r := t.seen.Defined(definition); r == nil || tended(r) {
 				left = false
 			} else {
 				x.byKind[r] = cmp.Or(x.byKind[r], operator)
@@ -125,19 +145,33 @@ func (t *Trace) claimKinds(x *operators, operator *Operator) {
 	}
 }
 
-// operated tells the operator of an API group from its clients, which also write, but only some kinds and not their status.
-func (t *Trace) operated(operator *Operator, group string) bool {
-	a := operator.account
+// operates tells the operator of an API group from its clients, which also write, but only some kinds and not their status.
+func (t *Trace) operates(a *account, group string) bool {
+	writes := func(grant graph.Grant) bool { return grant.Group == group && grant.Writes }
 	unnamed := func(crd *graph.Object) bool {
 		return !a.may(func(grant graph.Grant) bool {
 			return grant.Group == group && strings.HasPrefix(crd.Name, grant.Resource+".")
 		})
 	}
-	return slices.ContainsFunc(operator.hooks, func(h *hook) bool { return slices.Contains(h.groups, group) }) ||
-		a.may(func(grant graph.Grant) bool {
-			return grant.Group == group && grant.Writes && (controls(grant) || grant.Resource == "*")
-		}) ||
-		a.may(func(grant graph.Grant) bool { return grant.Group == group && grant.Writes }) && !slices.ContainsFunc(t.definitions[group], unnamed)
+	// Tenants are often given every resource of a group in their own namespace, but rarely a status by name.
+	return a.may(func(grant graph.Grant) bool { return writes(grant) && controls(grant) }) ||
+		a.clusterWide() && a.may(writes) && (a.may(func(grant graph.Grant) bool { return writes(grant) && grant.Resource == "*" }) ||
+			!slices.ContainsFunc(t.definitions[group], unnamed))
+}
+
+// hadEveryObject reports whether the account's rights reach all objects of an API group. If not, those have another operator.
+func (t *Trace) hadEveryObject(a *account, group string) bool {
+	for _, definition := range t.definitions[group] {
+		for o := range t.seen.Defined(definition).All() {
+			if a.clusterWide() {
+				return true
+			}
+			if !slices.ContainsFunc(a.bindings, func(binding *graph.Object) bool { return binding.Namespace == o.Namespace }) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // controls reports whether the grant is for what only a kind's controller touches.

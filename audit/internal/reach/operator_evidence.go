@@ -1,6 +1,7 @@
 package reach
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -22,105 +23,161 @@ type hook struct {
 	backed bool
 }
 
-// indexHooks files the hooks by their Service's namespace.
-func (t *Trace) indexHooks() map[string][]*hook {
-	hooks := map[string][]*hook{}
+// survey holds the evidence for and against operators, indexed so that each account costs little.
+type survey struct {
+	*Trace
+	// hooksIn files the hooks by their Service's namespace, and hooksFor by API group.
+	hooksIn, hooksFor map[string][]*hook
+	// servedGroups holds the API groups of the hooks that have something behind them, or call a URL.
+	servedGroups map[string]bool
+	// dangling holds the bindings none of whose subjects was found, and toNobody files them by those subjects' namespaces.
+	dangling map[*graph.Object]bool
+	toNobody map[string][]*graph.Object
+
+	signsIn                      func(namespace string) *signs
+	statusWritten, runningWriter func(*graph.Resource) bool
+}
+
+// signs is what one namespace shows of programs that have no workload in it.
+type signs struct {
+	expiredLock *graph.Object
+	// heldFromOutside is set if a lock is being renewed by something that is no Pod.
+	heldFromOutside bool
+	tokens          []*graph.Object
+	// empty is set if the namespace has no workload.
+	empty bool
+}
+
+func (t *Trace) surveyOperators() *survey {
+	s := &survey{
+		Trace: t, hooksIn: map[string][]*hook{}, hooksFor: map[string][]*hook{}, servedGroups: map[string]bool{},
+		dangling: map[*graph.Object]bool{}, toNobody: map[string][]*graph.Object{},
+		signsIn: memo(t.readSigns), statusWritten: memo(t.freshStatus), runningWriter: memo(t.writtenByWorkload),
+	}
+	s.findDangling()
 	for caller := range t.seen.Each(graph.Hooks...) {
+		groups, health := []string{definedGroup(caller)}, graph.DetailOf[graph.Health](caller)
+		served := health != nil && health.Available && len(caller.Body.Uses) > 0
+		if webhooks := graph.DetailOf[graph.Webhooks](caller); webhooks != nil {
+			groups, served = webhooks.Groups, webhooks.URL
+		}
 		for _, use := range caller.CalledServices() {
-			h := &hook{
-				caller:  caller,
-				target:  use,
-				service: t.seen.Get(graph.Service, use.Namespace, use.Name),
-				groups:  []string{definedGroup(caller)},
-			}
-			if webhooks := graph.DetailOf[graph.Webhooks](caller); webhooks != nil {
-				h.groups = webhooks.Groups
-			}
-			health := graph.DetailOf[graph.Health](caller)
+			h := &hook{caller: caller, target: use, service: t.seen.Get(graph.Service, use.Namespace, use.Name), groups: groups}
 			h.backed = h.service != nil && t.seenBacked(h.service) || health != nil && health.Available
-			hooks[use.Namespace] = append(hooks[use.Namespace], h)
+			served = served || h.backed
+			s.hooksIn[use.Namespace] = append(s.hooksIn[use.Namespace], h)
+			for _, group := range groups {
+				s.hooksFor[group] = append(s.hooksFor[group], h)
+			}
+		}
+		for _, group := range groups {
+			s.servedGroups[group] = s.servedGroups[group] || served
+		}
+	}
+	return s
+}
+
+// hooksOf returns an account's own hooks. One for an API group that the account merely uses is another operator's.
+func (s *survey) hooksOf(a *account) []*hook {
+	var hooks []*hook
+	for _, h := range s.hooksIn[a.namespace] {
+		if slices.ContainsFunc(h.groups, func(group string) bool { return slices.Contains(a.groups, group) }) ||
+			a.object != nil && installedTogether(a.object, h.caller) ||
+			len(a.groups) > 0 && len(h.groups) == 0 && !h.backed && s.signsIn(a.namespace).empty {
+			hooks = append(hooks, h)
+		}
+	}
+	for _, group := range a.groups {
+		for _, h := range s.hooksFor[group] {
+			if !h.backed && h.target.Namespace != a.namespace &&
+				a.may(func(g graph.Grant) bool { return g.Group == group && g.Writes && controls(g) }) {
+				hooks = append(hooks, h)
+			}
 		}
 	}
 	return hooks
 }
 
-// hooksOf picks an account's own hooks from those in its namespace.
-func (t *Trace) hooksOf(a *account, beside []*hook) []*hook {
-	return slices.DeleteFunc(slices.Clone(beside), func(h *hook) bool {
-		switch {
-		case slices.ContainsFunc(h.groups, func(group string) bool { return slices.Contains(a.groups, group) }):
-		case a.object != nil && installedTogether(a.object, h.caller):
-		case len(a.groups) > 0 && !h.backed && t.runningIn(a.namespace).Empty():
-		default:
-			return true
-		}
-		return false
-	})
-}
-
-// bindingsToNobody files the bindings none of whose subjects was found by those subjects' namespaces.
-func (t *Trace) bindingsToNobody() map[string][]*graph.Object {
-	bindings := map[string][]*graph.Object{}
-	for binding := range t.seen.Each(graph.RoleBinding, graph.ClusterRoleBinding) {
-		subjects := servedBy(binding)
-		exists := func(use graph.Use) bool { return t.seen.Get(use.Kind, use.Namespace, use.Name) != nil }
-		if len(subjects) == 0 || graph.DetailOf[graph.Binding](binding).Outsiders || slices.ContainsFunc(subjects, exists) {
-			continue
-		}
-		if t.deployers.Lists(binding) != graph.Yes { // A chart may leave it to its users to make the account.
-			for _, subject := range subjects {
-				bindings[subject.Namespace] = append(bindings[subject.Namespace], binding)
+func (s *survey) findDangling() {
+	for binding := range s.seen.Each(graph.RoleBinding, graph.ClusterRoleBinding) {
+		// A chart may leave it to its users to make the account.
+		if grantsToMissing(s.seen, binding) && s.deployers.Lists(binding) != graph.Yes {
+			s.dangling[binding] = true
+			for _, subject := range servedBy(binding) {
+				s.toNobody[subject.Namespace] = append(s.toNobody[subject.Namespace], binding)
 			}
 		}
 	}
-	return bindings
 }
 
 // findDeadPart looks for the evidence that the operator is gone, and reports whether there is any.
-func (t *Trace) findDeadPart(operator *Operator, toNobody []*graph.Object) bool {
+func (s *survey) findDeadPart(operator *Operator) bool {
 	a := operator.account
 	found := func(part *graph.Object, format string) bool {
 		operator.DeadPart, operator.Evidence = part, fmt.Sprintf(format, part)
 		return true
 	}
-	if len(operator.hooks) > 0 {
+	if len(operator.hooks) > 0 && s.facts.Platform.Match(operator.hooks[0].caller) == nil {
 		return found(operator.hooks[0].caller, "%s calls a Service that is missing, or has nothing behind it.")
 	}
-	if len(a.groups) == 0 {
+	// The platform's controllers run where no Pod shows them.
+	if len(a.groups) == 0 || a.object != nil && a.name != defaultAccount && s.facts.Platform.Match(a.object) != nil {
 		return false
 	}
-	for _, binding := range toNobody {
-		if slices.Contains(a.bindings, binding) || slices.Contains(a.roles, roleOf(t.seen, binding)) && a.object != nil &&
-			installedTogether(a.object, binding) {
-			return found(binding, "%s grants its rights to an account that no longer exists.")
+	const toNobody = "%s grants its rights to an account that no longer exists."
+	if a.object == nil {
+		i := slices.IndexFunc(a.bindings, func(binding *graph.Object) bool { return s.dangling[binding] })
+		return i >= 0 && found(a.bindings[i], toNobody)
+	}
+	for _, binding := range s.toNobody[a.namespace] {
+		if installedTogether(a.object, binding) && slices.Contains(a.roles, roleOf(s.seen, binding)) {
+			return found(binding, toNobody)
 		}
 	}
 	// Any program may have left a lock there, so it is this one's only if it could take one, or was alone in the namespace.
-	if slices.ContainsFunc(a.rights, func(rights *graph.Rights) bool { return rights.Locks }) || t.runningIn(a.namespace).Empty() {
-		for _, o := range t.locksIn(a.namespace) {
-			if t.expired(o) {
-				return found(o, "%s, a lock beside its account, has expired.")
+	signs := s.signsIn(a.namespace)
+	return signs.expiredLock != nil &&
+		(signs.empty || slices.ContainsFunc(a.rights, func(rights *graph.Rights) bool { return rights.Locks })) &&
+		found(signs.expiredLock, "%s, a lock beside its account, has expired.")
+}
+
+// atWork reports whether the operator shows signs of life although no built-in workload runs as its account.
+func (s *survey) atWork(operator *Operator) bool {
+	a, signs := operator.account, s.signsIn(operator.account.namespace)
+	if signs.heldFromOutside || slices.ContainsFunc(operator.hooks, func(h *hook) bool { return h.backed }) ||
+		slices.ContainsFunc(s.kindsOf(a), func(r *graph.Resource) bool { return s.statusWritten(r) && !s.runningWriter(r) }) {
+		return true
+	}
+	runsAs := func(o *graph.Object) bool { return o.Mentioned(a.name) && o.Mentioned("serviceAccountName") }
+	servedWithoutPods := func(group string) bool {
+		return s.servedGroups[group] && s.operates(a, group) && !slices.ContainsFunc(s.hooksFor[group], func(h *hook) bool { return h.backed })
+	}
+	return a.object != nil && (slices.ContainsFunc(signs.tokens, func(token *graph.Object) bool { return token.Mentioned(a.name) }) ||
+		slices.ContainsFunc(s.customIn(a.namespace).templates, runsAs) || slices.ContainsFunc(a.groups, servedWithoutPods))
+}
+
+func (t *Trace) readSigns(namespace string) *signs {
+	found := &signs{empty: t.runningIn(namespace).Empty()}
+	for _, kind := range []schema.GroupKind{graph.Lease, graph.ConfigMap, graph.Endpoints} {
+		for _, o := range t.seen.Resource(kind).In(namespace) {
+			switch record := lock.Of(o); {
+			case record == nil || !record.Timed() || t.facts.LookAlikes.Match(o) != nil:
+			case record.StaleAt(t.seen.ReadAt(o), t.options.LockStaleAfter):
+				found.expiredLock = cmp.Or(found.expiredLock, o)
+			case len(lock.Holders(t.seen, record)) == 0:
+				found.heldFromOutside = true
 			}
 		}
 	}
-	return false
-}
-
-// seenAtWork reports whether the operator shows signs of life although nothing here runs as its account.
-func (t *Trace) seenAtWork(operator *Operator) bool {
-	a := operator.account
-	heldFromOutside := func(o *graph.Object) bool {
-		return !t.expired(o) && len(lock.Holders(t.seen, lock.Of(o))) == 0
+	for _, o := range t.seen.Resource(graph.Secret).In(namespace) {
+		if o.Annotations.Has(graph.TokenAccount) {
+			found.tokens = append(found.tokens, o)
+		}
 	}
-	isToken := func(o *graph.Object) bool { return o.Annotations.Has(graph.TokenAccount) && o.Mentioned(a.name) }
-	wroteStatus := func(r *graph.Resource) bool { return t.statusWritten(r) && !t.runningWriter(r) }
-	return slices.ContainsFunc(operator.hooks, func(h *hook) bool { return h.backed }) ||
-		slices.ContainsFunc(t.locksIn(a.namespace), heldFromOutside) ||
-		a.object != nil && slices.ContainsFunc(t.seen.Resource(graph.Secret).In(a.namespace), isToken) ||
-		slices.ContainsFunc(t.kindsOf(a), wroteStatus)
+	return found
 }
 
-func (t *Trace) statusWritten(r *graph.Resource) bool {
+func (t *Trace) freshStatus(r *graph.Resource) bool {
 	for o := range r.All() {
 		if o.Body != nil && o.Body.StatusWritten != 0 && t.seen.Now.Sub(time.Unix(o.Body.StatusWritten, 0)) <= t.options.LockStaleAfter {
 			return true
@@ -129,8 +186,8 @@ func (t *Trace) statusWritten(r *graph.Resource) bool {
 	return false
 }
 
-// runningWriter reports whether a workload may write the kind, and so accounts for any write.
-func (t *Trace) runningWriter(r *graph.Resource) bool {
+// writtenByWorkload reports whether a workload may write the kind, and so accounts for any write.
+func (t *Trace) writtenByWorkload(r *graph.Resource) bool {
 	return slices.ContainsFunc(t.access.all, func(a *account) bool {
 		return a.running && a.may(func(grant graph.Grant) bool { return grant.Group == r.Group && grant.Writes })
 	})
@@ -147,50 +204,4 @@ func (t *Trace) kindsOf(a *account) []*graph.Resource {
 		}
 	}
 	return kinds
-}
-
-// locksIn returns the namespace's leader-election locks that can expire.
-func (t *Trace) locksIn(namespace string) []*graph.Object {
-	var locks []*graph.Object
-	for _, kind := range []schema.GroupKind{graph.Lease, graph.ConfigMap, graph.Endpoints} {
-		for _, o := range t.seen.Resource(kind).In(namespace) {
-			if record := lock.Of(o); record != nil && record.Timed() && t.facts.LookAlikes.Match(o) == nil {
-				locks = append(locks, o)
-			}
-		}
-	}
-	return locks
-}
-
-func (t *Trace) expired(o *graph.Object) bool {
-	return lock.Of(o).StaleAt(t.seen.ReadAt(o), t.options.LockStaleAfter)
-}
-
-// confirmGone reports whether all has been read that could show the operator to be there after all.
-func (t *Trace) confirmGone(operator *Operator) bool {
-	if operator.confirmed != graph.Unknown {
-		return operator.confirmed == graph.Yes
-	}
-	a, part := operator.account, operator.DeadPart
-	sure := all(
-		t.confirmWorkloads(a.namespace, part), t.ask.SeenTwice(part), t.ask.Bodies(graph.Lease, a.namespace),
-		t.ask.Exists(graph.ServiceAccount, a.namespace, a.name, part) != graph.Unknown,
-		a.object == nil || t.ask.Listed(graph.Secret, a.namespace),
-	)
-	if part.Is(graph.RoleBinding, graph.ClusterRoleBinding) {
-		sure = t.deployers.Lists(part) == graph.No && sure
-	}
-	for _, use := range servedBy(part) {
-		sure = t.ask.Exists(use.Kind, use.Namespace, use.Name, part) != graph.Unknown && sure
-	}
-	for _, h := range operator.hooks {
-		sure = t.confirmUnserved(h.caller, h.target) && sure
-	}
-	for _, r := range t.kindsOf(a) {
-		sure = t.ask.Bodies(r.GroupKind, "") && sure
-	}
-	if operator.confirmed = graph.No; sure {
-		operator.confirmed = graph.Yes
-	}
-	return sure
 }

@@ -66,16 +66,28 @@ func explain(t *testing.T, dump string, complete bool, target audit.Target) repo
 
 func TestAnOperatorIsGoneOnlyOnEvidence(t *testing.T) {
 	const (
-		operates = "{apiGroups: [mill.test], resources: [wheels, wheels/status], verbs: [update]}"
-		updates  = "{apiGroups: [mill.test], resources: [wheels], verbs: [update]}"
-		reads    = "{apiGroups: [mill.test], resources: [wheels], verbs: [get]}"
-		anything = "{apiGroups: ['*'], resources: ['*'], verbs: ['*']}"
-		day      = 24 * time.Hour
+		operates  = "{apiGroups: [mill.test], resources: [wheels, wheels/status], verbs: [update]}"
+		updates   = "{apiGroups: [mill.test], resources: [wheels], verbs: [update]}"
+		reads     = "{apiGroups: [mill.test], resources: [wheels], verbs: [get]}"
+		everyKind = "{apiGroups: [mill.test], resources: ['*'], verbs: ['*']}"
+		anything  = "{apiGroups: ['*'], resources: ['*'], verbs: ['*']}"
+		day       = 24 * time.Hour
 	)
 	idle := account("ops") + rights("ops", operates)
 	hook := manifest("v1", "Service", "name: hooks, namespace: ops", "spec: {selector: {app: manager}}") +
 		manifest("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", "name: mill",
 			"webhooks: [{clientConfig: {service: {namespace: ops, name: hooks}}, rules: [{apiGroups: [mill.test]}]}]")
+	outside := manifest("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", "name: mill",
+		"webhooks: [{clientConfig: {url: 'https://mill.test'}, rules: [{apiGroups: [mill.test]}]}]")
+	custom := func(kind, rest string) string {
+		return manifest("other.test/v1", kind, "name: beside, namespace: ops", rest)
+	}
+	binding := func(role, subjects string) string {
+		return manifest("rbac.authorization.k8s.io/v1", "ClusterRoleBinding", "name: more",
+			"roleRef: {kind: ClusterRole, name: "+role+"}, subjects: ["+subjects+"]")
+	}
+	byGroup := binding("old", "{kind: Group, name: 'system:serviceaccounts:ops'}")
+	shared := binding("viewer", "{kind: ServiceAccount, name: manager, namespace: ops}, {kind: ServiceAccount, name: manager, namespace: viewer}")
 	token := manifest("v1", "Secret", "name: token, namespace: ops, annotations: {kubernetes.io/service-account.name: manager}", "")
 	running := func(namespace, rules string) string {
 		return account(namespace) + rights(namespace, rules) + workload(namespace, "1")
@@ -96,6 +108,13 @@ func TestAnOperatorIsGoneOnlyOnEvidence(t *testing.T) {
 		{"a running stranger that can do anything", idle + hook + running("backup", anything), "dead", "dead"},
 		{"reinstalled elsewhere", rights("ops", operates) + running("new", updates), "alive", "alive"},
 		{"reinstalled with every right", rights("ops", operates) + running("mill-system", anything), "alive", "alive"},
+		{"a monitor that selects its Pods", idle + hook + custom("Monitor", "spec: {selector: {app: manager}}"), "dead", "dead"},
+		{"a custom workload", idle + hook + custom("Rollout", "spec: {template: {spec: {serviceAccountName: manager}}}"), "alive", "alive"},
+		{"a webhook that calls a URL", idle + lease("old", day) + outside, "alive", "alive"},
+		{"reinstalled behind a live webhook", rights("old", operates) + hook + running("ops", anything), "alive", "alive"},
+		{"rights through a group", rights("old", operates) + account("ops") + workload("ops", "1") + byGroup, "alive", "alive"},
+		{"a removed tenant", strings.Replace(rights("shop", everyKind), "ClusterRoleBinding", "RoleBinding", 1), "alive", "alive"},
+		{"a binding shared with a live account", idle + hook + running("viewer", "") + shared, "dead", "dead"},
 		{"a removed reader", rights("ops", reads), "alive", "alive"},
 		{"a removed client that changed one kind", rights("ops", updates), "alive", "alive"},
 	} {

@@ -34,6 +34,8 @@ type Trace struct {
 	doubted map[*graph.Object]bool
 	// mentioned maps an object to one that has its name in a place too unrelated to count as use.
 	mentioned map[*graph.Object]*graph.Object
+	// holding holds the objects that are not kept alive by their dependents, although those are.
+	holding map[*graph.Object]bool
 	// followed holds what has been queued, in the current flow, to have its edges followed.
 	followed map[*graph.Object]bool
 	queue    []*graph.Object
@@ -46,9 +48,12 @@ type Trace struct {
 	access    *access
 	operators *operators
 	// definitions holds the CRDs of each API group, and neededAPIs the groups that something alive needs.
-	definitions map[string][]*graph.Object
-	neededAPIs  map[string]*graph.Object
-	running     map[string]*graph.PodIndex
+	definitions            map[string][]*graph.Object
+	neededAPIs             map[string]*graph.Object
+	running                map[string]*graph.PodIndex
+	manualSlices           map[*graph.Object][]*graph.Object
+	customIn               func(namespace string) *customResources
+	confirmCustomResources func(namespace string) bool
 }
 
 // link says why an object is alive. For a root, from is nil and how completes "It ..."; otherwise it completes "From ...".
@@ -72,10 +77,11 @@ func New(ask *graph.Asker, known *facts.Facts, deployers *deployer.Judge, option
 	t := &Trace{
 		flow: life, seen: ask.Seen, ask: ask, facts: known, deployers: deployers, options: options,
 		needed: map[*graph.Object]link{}, assumed: map[*graph.Object]link{}, doubted: map[*graph.Object]bool{},
-		mentioned: map[*graph.Object]*graph.Object{}, followed: map[*graph.Object]bool{},
+		mentioned: map[*graph.Object]*graph.Object{}, followed: map[*graph.Object]bool{}, holding: map[*graph.Object]bool{},
 		neededAPIs: map[string]*graph.Object{}, running: map[string]*graph.PodIndex{},
 	}
 	t.names, t.servers, t.definitions = indexNames(ask.Seen), indexServers(ask.Seen), indexDefinitions(ask.Seen)
+	t.manualSlices, t.customIn, t.confirmCustomResources = indexManualSlices(t.seen), memo(t.indexCustom), memo(t.readCustomResources)
 	t.access = indexAccess(ask.Seen, known, slices.Sorted(maps.Keys(t.definitions)))
 	t.operators = t.suspectOperators()
 	t.startFromWorkloads()

@@ -31,7 +31,7 @@ func sheltering(o *graph.Object) string {
 	if o.Is(graph.Claim, graph.Volume, graph.StorageClass) {
 		return "is storage, so what it names may be the key to data"
 	}
-	return "is allowed to stay"
+	return "is allowed to stay, or owns something alive"
 }
 
 // Why says in a clause why a needed object is so, as in "it is used by Deployment shop/web, which names it (envFrom)".

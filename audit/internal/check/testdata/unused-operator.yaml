@@ -13,3 +13,8 @@
 --- {apiVersion: mill.test/v1, kind: Wheel, metadata: {name: first, finalizers: [mill.test/stop]}}
 # want stale-leader-lock expired
 --- {kind: Lease, metadata: {name: leader, namespace: mill}, spec: {holderIdentity: manager-1, leaseDurationSeconds: 15, renewTime: '2025-12-01T00:00:00.000000Z'}}
+# What a resource of it owns goes on running, and keeps what the resource names.
+# want unused operator-gone
+--- {apiVersion: mill.test/v1, kind: Wheel, metadata: {name: second}, spec: {login: wheel-login}}
+--- {kind: Deployment, metadata: {name: turner, ownerReferences: [{apiVersion: mill.test/v1, kind: Wheel, name: second, controller: true}]}}
+--- {kind: Secret, metadata: {name: wheel-login}}

@@ -30,7 +30,7 @@
 # want unused unreferenced
 --- {kind: Secret, metadata: {name: other-instance, labels: {app.kubernetes.io/name: web, app.kubernetes.io/instance: green}}}
 # want unused unreferenced
---- {kind: Secret, metadata: {name: shipped, namespace: former, labels: {app.kubernetes.io/part-of: shop}}}
+--- {kind: Secret, metadata: {name: shipped, namespace: former, labels: {app.kubernetes.io/name: web, app.kubernetes.io/instance: blue}}}
 
 # What storage or an allowed object names stays with it.
 --- {kind: StorageClass, metadata: {name: keyed}, parameters: {csi.storage.k8s.io/node-stage-secret-name: disk-key, csi.storage.k8s.io/node-stage-secret-namespace: default}}
@@ -73,3 +73,14 @@ spec:
 --- {kind: PersistentVolume, metadata: {name: picked, labels: {disk: fast}}}
 --- {kind: ConfigMap, metadata: {name: parent}}
 --- {kind: Pod, metadata: {name: child, ownerReferences: [{kind: ConfigMap, name: parent}]}}
+--- {kind: Secret, metadata: {name: settings-oauth2, namespace: former, labels: {app.kubernetes.io/part-of: shop}}}
+--- {kind: Secret, metadata: {name: no-instance, labels: {app.kubernetes.io/name: web}}}
+--- {kind: ResourceQuota, metadata: {name: disks}, spec: {hard: {gold.storageclass.storage.k8s.io/requests.storage: 1Gi}}}
+--- {kind: StorageClass, metadata: {name: gold}}
+--- {kind: Node, metadata: {name: worker}}
+--- {kind: VolumeAttachment, metadata: {name: inline}, spec: {nodeName: worker, source: {inlineVolumeSpec: {csi: {controllerPublishSecretRef: {name: detach}}}}}}
+--- {kind: Secret, metadata: {name: detach}}
+--- {apiVersion: run.test/v1, kind: Batch, metadata: {name: nightly}, spec: {template: {metadata: {labels: {app: batcher}}}}}
+--- {kind: NetworkPolicy, metadata: {name: batcher}, spec: {podSelector: {matchExpressions: [{key: app, operator: In, values: [batcher]}]}}}
+--- {kind: StatefulSet, metadata: {name: db}, spec: {replicas: 0, volumeClaimTemplates: [{metadata: {name: data}, spec: {selector: {matchLabels: {for: db}}}}]}}
+--- {kind: PersistentVolume, metadata: {name: for-db, labels: {for: db}}}

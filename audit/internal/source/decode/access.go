@@ -123,6 +123,9 @@ func (r *record) binding(role rbacv1.RoleRef, subjects []rbacv1.Subject) {
 			r.useIn(graph.ServiceAccount, namespace, name, "subjects", false)
 		} else {
 			detail.Outsiders = true
+			if namespace, ofAccounts := strings.CutPrefix(subject.Name, "system:serviceaccounts:"); ofAccounts {
+				detail.Namespaces = append(detail.Namespaces, namespace)
+			}
 		}
 	}
 	r.detail = detail

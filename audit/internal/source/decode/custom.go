@@ -23,8 +23,8 @@ func BuiltinReaders() map[schema.GroupKind]Reader {
 		graph.ValidatingPolicyBinding: mentioning(policyBinding(graph.ValidatingPolicy)),
 		graph.MutatingPolicyBinding:   mentioning(policyBinding(graph.MutatingPolicy)),
 
-		graph.Application:   mentioning(application),
-		graph.Kustomization: mentioning(kustomization),
+		graph.Application:   deploying(application),
+		graph.Kustomization: deploying(kustomization),
 		graph.Certificate:   mentioning(certificate),
 	}
 }
@@ -45,6 +45,15 @@ func custom[T any](reduce func(*record, *T)) Reader {
 func mentioning[T any](reduce func(*record, *T)) Reader {
 	return func(r *record, content map[string]any) error {
 		r.mentionBody(content)
+		_ = custom(reduce)(r, content)
+		return nil
+	}
+}
+
+// deploying is [mentioning] for a deployer's record. Its status lists what it has dropped too, so that is no use.
+func deploying[T any](reduce func(*record, *T)) Reader {
+	return func(r *record, content map[string]any) error {
+		r.mentionValue(content["spec"])
 		_ = custom(reduce)(r, content)
 		return nil
 	}

@@ -73,7 +73,8 @@ func (r *record) mentionValue(value any) {
 		}
 	case map[string]any:
 		for key, item := range value {
-			if !r.object.Resource.Builtin { // Some APIs key a map by the name of a Secret or a volume.
+			// Some APIs key a map by the name of a Secret or a volume, and a quota by that of a StorageClass.
+			if !r.object.Resource.Builtin || strings.Contains(key, ".storageclass.storage.k8s.io/") {
 				r.mention(key)
 			}
 			r.mentionValue(item)

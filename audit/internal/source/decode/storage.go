@@ -60,10 +60,14 @@ func volume(r *record, v *corev1.PersistentVolume) {
 	r.detail = detail
 	r.useIn(graph.StorageClass, "", v.Spec.StorageClassName, "storageClassName", false)
 	r.useIn(graph.AttributesClass, "", ptr.Deref(v.Spec.VolumeAttributesClassName, ""), "volumeAttributesClassName", false)
-	// Each of two dozen drivers names its Secrets in fields of its own.
-	var source map[string]any
-	if convert(v.Spec.PersistentVolumeSource, &source) == nil {
-		r.mentionBody(source)
+	r.volumeSource(&v.Spec.PersistentVolumeSource)
+}
+
+// volumeSource keeps words, as each of two dozen drivers names its Secrets in fields of its own.
+func (r *record) volumeSource(source *corev1.PersistentVolumeSource) {
+	var fields map[string]any
+	if convert(source, &fields) == nil {
+		r.mentionBody(fields)
 	}
 }
 
@@ -93,4 +97,7 @@ func storageClass(r *record, c *storagev1.StorageClass) {
 func volumeAttachment(r *record, a *storagev1.VolumeAttachment) {
 	r.useIn(graph.Node, "", a.Spec.NodeName, "nodeName", true)
 	r.useIn(graph.Volume, "", ptr.Deref(a.Spec.Source.PersistentVolumeName, ""), "persistentVolumeName", true)
+	if inline := a.Spec.Source.InlineVolumeSpec; inline != nil {
+		r.volumeSource(&inline.PersistentVolumeSource)
+	}
 }

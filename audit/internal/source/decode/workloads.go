@@ -72,6 +72,11 @@ func statefulSet(r *record, s *appsv1.StatefulSet) {
 	}
 	r.use(graph.Service, s.Spec.ServiceName, "serviceName", false)
 	workload := r.template(&s.Spec.Template, claims...)
+	for i := range s.Spec.VolumeClaimTemplates {
+		if selector := r.selector(s.Spec.VolumeClaimTemplates[i].Spec.Selector); selector != nil {
+			workload.Volumes = append(workload.Volumes, selector)
+		}
+	}
 	workload.Selector, workload.Paused = r.selector(s.Spec.Selector), scaledToZero(s.Spec.Replicas)
 }
 

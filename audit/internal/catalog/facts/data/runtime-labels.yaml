@@ -13,3 +13,5 @@
     - vault-active
     - openbao-active
     - isMaster
+- reason: Set by the Job controller. With no value, these match only a selector that asks for the label to exist
+  labels: [job-name=, batch.kubernetes.io/job-name=, pod-template-hash=]
