@@ -36,6 +36,8 @@ type Options struct {
 	Trigger string
 	// Memory is the previous run's [Result.Memory], if there was one.
 	Memory []byte
+	// Baseline, if set, is an earlier report whose findings are set aside. It changes no verdict and no prune.
+	Baseline *report.Report
 	// Prune, if set, adds a plan to the report. Run itself never deletes.
 	Prune *PruneOptions
 	// Progress, if set, is called as each list of a live cluster ends, and never concurrently.
@@ -68,6 +70,9 @@ func Run(ctx context.Context, source Source, options Options) (*Result, error) {
 		return nil, err
 	}
 	result := &Result{Report: a.Report(), audit: a}
+	if options.Baseline != nil {
+		result.Report.ApplyBaseline(options.Baseline)
+	}
 	if options.Prune != nil && options.Prune.Vault != nil {
 		result.cluster, _ = source.(*Cluster)
 	}

@@ -13,7 +13,7 @@ import (
 // csvColumns may grow only at its end, since scripts count columns.
 var csvColumns = []string{
 	"type", "cluster", "severity", "check", "reason", "status", "apiVersion", "kind", "namespace", "name", "uid",
-	"message", "evidence", "collector", "remedy", "command", "related", "allowed", "firstSeen", "due", "id",
+	"message", "evidence", "collector", "remedy", "command", "related", "allowed", "firstSeen", "due", "id", "baselined",
 }
 
 // csvRow holds cells by column.
@@ -74,6 +74,9 @@ func findingRow(rowType string, f *Finding) csvRow {
 	}
 	if f.Allowed != nil {
 		row["allowed"] = f.Allowed.Reason
+	}
+	if f.Baselined {
+		row["baselined"] = "true"
 	}
 	return row.about(f.Object)
 }

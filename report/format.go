@@ -16,12 +16,15 @@ const (
 	YAML  Format = "yaml"
 	HTML  Format = "html"
 	CSV   Format = "csv"
+	// JUnit is for a pipeline's test report, and Markdown for a pull request's comment.
+	JUnit    Format = "junit"
+	Markdown Format = "markdown"
 )
 
 // ParseFormat returns the format with the given name, in any case. "text" means [Table], and "yml" [YAML].
 func ParseFormat(name string) (Format, error) {
 	switch format := Format(strings.ToLower(strings.TrimSpace(name))); format {
-	case Table, JSON, YAML, HTML, CSV:
+	case Table, JSON, YAML, HTML, CSV, JUnit, Markdown:
 		return format, nil
 	case "text":
 		return Table, nil
@@ -32,7 +35,7 @@ func ParseFormat(name string) (Format, error) {
 }
 
 func unknownFormat(name string) error {
-	return fmt.Errorf("unknown format %q: use table, json, yaml, html or csv", name)
+	return fmt.Errorf("unknown format %q: use table, json, yaml, html, csv, junit or markdown", name)
 }
 
 // Options adapts the [Table] format to a terminal. The other formats ignore it.
@@ -57,6 +60,10 @@ func Write(w io.Writer, r *Report, format Format, options Options) error {
 		err = writeHTML(w, r)
 	case CSV:
 		err = writeCSV(w, r)
+	case JUnit:
+		err = writeJUnit(w, r)
+	case Markdown:
+		err = writeMarkdown(w, r)
 	default:
 		return unknownFormat(string(format))
 	}

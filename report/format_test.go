@@ -30,7 +30,7 @@ func TestParseFormat(t *testing.T) {
 		}
 	}
 	_, err := report.ParseFormat("xml")
-	mustContain(t, fmt.Sprint(err), `"xml"`, "table, json, yaml, html or csv")
+	mustContain(t, fmt.Sprint(err), `"xml"`, "table, json, yaml, html, csv, junit or markdown")
 	mustContain(t, fmt.Sprint(report.Write(io.Discard, fixtureReport(), "xml", report.Options{})), `unknown format "xml"`)
 	mustContain(t, fmt.Sprint(report.WriteExplanation(io.Discard, &report.Explanation{}, report.CSV, report.Options{})), `"csv"`)
 }

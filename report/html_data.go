@@ -26,7 +26,7 @@ type scriptData struct {
 // writeScriptData writes JSON that is safe inside a script element, since "<" is escaped.
 func (v htmlView) writeScriptData(w io.Writer) error {
 	data := &scriptData{positions: map[string]int32{}}
-	for _, f := range slices.Concat(v.overview.open, v.overview.allowed) {
+	for _, f := range slices.Concat(v.overview.open, v.overview.allowed, v.overview.baselined) {
 		data.addFinding(f, f.Status)
 	}
 	for _, f := range v.unverified {
@@ -45,6 +45,8 @@ func (d *scriptData) addFinding(f *Finding, status Status) {
 	allowed := ""
 	if f.Allowed != nil {
 		allowed = cmp.Or(f.Allowed.reasonText(), "no reason given")
+	} else if f.Baselined {
+		allowed = "It is in the baseline."
 	}
 	var related []string
 	for _, object := range f.Related {

@@ -22,6 +22,8 @@ func (v htmlView) tone() string {
 		return "warning"
 	case v.overview.Infos > 0:
 		return "info"
+	case !v.Run.judgedAll():
+		return "gap"
 	}
 	return "clear"
 }
@@ -42,7 +44,7 @@ func (v htmlView) header() g.Node {
 		h.H1(h.Class(v.tone()), page.Text(v.overview.verdict(v.Report))),
 		h.P(h.Class("muted"), page.Spaced(
 			page.Text(audited+"."),
-			g.If(len(v.Run.Namespaces) > 0, h.Strong(page.Text("Only in "+strings.Join(v.Run.Namespaces, ", ")+"."))),
+			g.If(len(v.Run.Namespaces) > 0, h.Strong(page.Text("Only in "+v.Run.scope()+"."))),
 			g.If(setAside != "", page.Text("Set aside: "+setAside+".")),
 		)),
 		h.P(h.Class("shortcuts"), page.Spaced(

@@ -43,11 +43,21 @@ type Run struct {
 	Objects    int       `json:"objects"`
 	// TooYoung counts the objects that would be findings but for their age.
 	TooYoung int `json:"tooYoung"`
+	// YoungSince is when the oldest of those may have been made. It is zero if there are none.
+	YoungSince time.Time `json:"youngSince,omitzero"`
 	// Checks names the checks that ran.
 	Checks []string `json:"checks"`
 	// Namespaces narrows what is reported; empty means the whole cluster.
 	Namespaces []string `json:"namespaces,omitempty"`
-	DryRun     bool     `json:"dryRun"`
+	// InScope counts the objects in Namespaces, and is nil for the whole cluster. Objects counts all that were read.
+	InScope *int `json:"inScope,omitempty"`
+	// MissingNamespaces holds those of Namespaces that do not exist.
+	MissingNamespaces []string `json:"missingNamespaces,omitempty"`
+	// NothingJudged says why the run judged no object at all. It is empty if it judged any.
+	NothingJudged string `json:"nothingJudged,omitempty"`
+	DryRun        bool   `json:"dryRun"`
+	// Baseline is the ID of the run whose findings are set aside, if any.
+	Baseline string `json:"baseline,omitempty"`
 	// Previous is the ID of the run that this one was compared with, if any.
 	Previous string `json:"previous,omitempty"`
 }

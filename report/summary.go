@@ -12,9 +12,9 @@ import (
 // overview is what the table and the page both say first, so that they cannot disagree.
 type overview struct {
 	Point
-	// open holds the findings that are not allowed, and allowed the rest. Both are worst first.
-	open, allowed []*Finding
-	fresh         int
+	// Each finding is in one of these, worst first. One that is both allowed and baselined counts as allowed.
+	open, allowed, baselined []*Finding
+	fresh                    int
 }
 
 func newOverview(r *Report) overview {
@@ -22,6 +22,10 @@ func newOverview(r *Report) overview {
 	for _, finding := range worstFirst(r.Findings) {
 		if finding.Allowed != nil {
 			o.allowed = append(o.allowed, finding)
+			continue
+		}
+		if finding.Baselined {
+			o.baselined = append(o.baselined, finding)
 			continue
 		}
 		o.open = append(o.open, finding)
@@ -47,12 +51,20 @@ func (o overview) verdict(r *Report) string {
 	switch gaps := words.Count(len(r.Gaps), "gap"); {
 	case len(r.Gaps) > 0 && len(o.open) > 0:
 		return attention + ", and " + gaps + " may hide more"
+	case len(r.Gaps) > 0 && r.Run.NothingJudged != "":
+		return "Incomplete audit: " + gaps + " may hide findings, and nothing was judged: " + r.Run.NothingJudged
 	case len(r.Gaps) > 0:
 		return "Incomplete audit: " + gaps + " may hide findings"
 	case len(o.open) > 0:
 		return attention
+	case r.Run.NothingJudged != "":
+		return "Nothing was judged: " + r.Run.NothingJudged
 	case len(r.Unverified) > 0:
 		return words.Count(len(r.Unverified), "earlier finding") + " could not be verified"
+	case !r.Run.judgedAll():
+		return "Nothing needs attention so far, but " + r.Run.unjudged()
+	case len(o.baselined) > 0:
+		return "No findings beyond the baseline"
 	case len(o.allowed) > 0:
 		return "No findings beyond those allowed"
 	}
@@ -68,6 +80,7 @@ func (o overview) setAside(r *Report) string {
 		}
 	}
 	add(len(o.allowed), "allowed")
+	add(len(o.baselined), "baselined")
 	add(len(r.Unverified), "unverified")
 	add(r.Run.TooYoung, "skipped as too young")
 	return strings.Join(parts, ", ")

@@ -32,6 +32,7 @@ func writeTable(w io.Writer, r *Report, options Options) error {
 		v.group(group)
 	}
 	v.briefly("Allowed", printer.Dim.Of("allowed"), o.allowed)
+	v.briefly("In the baseline", printer.Dim.Of("baselined"), o.baselined)
 	v.briefly("Unverified: seen before, and not checked this time", printer.Yellow.Of("unverified"), worstFirst(r.Unverified))
 	v.briefly("Resolved", printer.Green.Of("resolved"), worstFirst(r.Resolved))
 	v.notices(r.Notices)
@@ -73,7 +74,7 @@ func (v textView) summary(r *Report, o overview) {
 	}
 	fact("Cluster", r.Run.Cluster)
 	fact("Audited", audited)
-	fact("Namespaces", strings.Join(r.Run.Namespaces, ", "))
+	fact("Namespaces", r.Run.scope())
 	if len(o.open) > 0 {
 		fact("Findings", o.bySeverity())
 	}
@@ -90,7 +91,7 @@ func (v textView) verdict(r *Report, o overview) {
 	switch {
 	case o.Errors > 0 || o.Gaps > 0:
 		style = printer.Red
-	case o.Warnings > 0 || len(r.Gaps) > 0 || len(r.Unverified) > 0:
+	case o.Warnings > 0 || len(r.Gaps) > 0 || len(r.Unverified) > 0 || !r.Run.judgedAll():
 		style = printer.Yellow
 	case o.Infos > 0:
 		style = printer.Bold

@@ -42,10 +42,10 @@ type gauge struct {
 }
 
 var (
-	findings     = &gauge{"auditor_findings", "Open findings that are not allowed.", []string{"check", "severity", "namespace"}}
+	findings     = &gauge{"auditor_findings", "Findings that are neither allowed nor baselined.", []string{"check", "severity", "namespace"}}
 	newFindings  = &gauge{"auditor_new_findings", "Findings that the latest audit was the first to see.", []string{"severity"}}
 	resolved     = &gauge{"auditor_resolved_findings", "Findings that the latest audit saw to be gone.", nil}
-	allowed      = &gauge{"auditor_allowed_findings", "Findings that the allowlist accepts.", nil}
+	allowed      = &gauge{"auditor_allowed_findings", "Findings that are allowed or baselined.", nil}
 	unverified   = &gauge{"auditor_unverified_findings", "Earlier findings that the latest audit could not check.", nil}
 	gaps         = &gauge{"auditor_gaps", "Resources that could not be read, and that the config has not accepted.", nil}
 	acceptedGaps = &gauge{"auditor_accepted_gaps", "Resources that could not be read, and that the config has accepted.", nil}
@@ -106,7 +106,7 @@ func (s series) addFindings(all []report.Finding) {
 	s.add(allowed, 0)
 	for i := range all {
 		finding := &all[i]
-		if finding.Allowed != nil {
+		if !finding.Open() {
 			s.add(allowed, 1)
 			continue
 		}
@@ -151,7 +151,7 @@ func (s series) addTotals(r *report.Report) {
 func worstNamespaces(all []report.Finding) map[string]bool {
 	counts := map[string][4]int{}
 	for i := range all {
-		if namespace := all[i].Object.Home(); namespace != "" && all[i].Allowed == nil {
+		if namespace := all[i].Object.Home(); namespace != "" && all[i].Open() {
 			count := counts[namespace]
 			count[report.Error.Rank()-all[i].Severity.Rank()]++
 			counts[namespace] = count
@@ -170,7 +170,7 @@ func worstNamespaces(all []report.Finding) map[string]bool {
 
 func countOpen(all []report.Finding) (count float64) {
 	for i := range all {
-		count += oneIf(all[i].Allowed == nil)
+		count += oneIf(all[i].Open())
 	}
 	return count
 }

@@ -34,6 +34,7 @@ func (a *Audit) Report() *report.Report {
 	if a.Plan != nil {
 		r.Actions = a.Plan.Actions()
 	}
+	a.describeScope(r)
 	r.Notices = a.notices(r)
 	r.NamespaceLabels = a.namespaceLabels(r)
 	return r
@@ -83,10 +84,11 @@ func (a *Audit) notices(r *report.Report) []report.Notice {
 		notices = append(notices, unknown.Notice())
 	}
 	notices = append(notices, a.seen.Dump.Notices...)
-	for _, namespace := range a.settings.Namespaces {
-		if a.seen.Covers(graph.Namespace, "") && a.seen.Get(graph.Namespace, "", namespace) == nil {
-			add("no-such-namespace", fmt.Sprintf("There is no namespace %s.", namespace))
-		}
+	for _, namespace := range r.Run.MissingNamespaces {
+		add("no-such-namespace", fmt.Sprintf("There is no namespace %s.", namespace))
+	}
+	if r.Run.NothingJudged != "" {
+		add("nothing-judged", "Nothing was judged: "+r.Run.NothingJudged+".")
 	}
 	for _, found := range a.outcome.Found {
 		if reason, annotated := found.Subject.Annotations.Lookup(graph.AllowAnnotation); annotated && strings.TrimSpace(reason) == "" {

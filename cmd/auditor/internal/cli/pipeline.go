@@ -29,6 +29,7 @@ type pipeline struct {
 	notify     notify.Options
 
 	audit       audit.Options
+	baseline    string
 	prune       bool
 	pruning     audit.PruneOptions
 	dryRun      bool
@@ -44,6 +45,7 @@ func (p *pipeline) addFlags(cmd *cobra.Command) {
 	flags.StringSliceVarP(&p.audit.Namespaces, "namespace", "n", nil, "report only on these namespaces (default the whole cluster)")
 	flags.StringSliceVar(&p.audit.Checks, "checks", nil, "run only these checks (default all)")
 	completeWith(cmd, "checks", checkNames()...)
+	flags.StringVar(&p.baseline, "baseline", "", "set aside the findings that this earlier `report` has too")
 	p.settings.addFlags(cmd)
 	addWaitFlags(cmd, &p.audit)
 	addTimeoutFlag(cmd, &p.timeout)
@@ -74,7 +76,7 @@ func (p *pipeline) load(cmd *cobra.Command) error {
 	if p.pruning.Max < 0 {
 		return p.settings.blame("prune-max", errors.New("it cannot be negative"))
 	}
-	return cmp.Or(p.audit.Validate(), p.connection.validate(&p.settings))
+	return cmp.Or(p.audit.Validate(), p.connection.validate(&p.settings), p.loadBaseline(cmd))
 }
 
 // job opens the store and the sinks. server reaches the cluster to audit, which for a hub is not the store's.

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -17,7 +16,7 @@ type runOptions struct {
 	dumps  dumps
 	fleet  fleet
 	output string
-	failOn string
+	failOn failOn
 	yes    bool
 }
 
@@ -41,10 +40,9 @@ Exit codes, of which the lowest that applies wins:
 		RunE: o.run,
 	}
 	flags := cmd.Flags()
-	flags.StringVarP(&o.output, "output", "o", "table", "table, json, yaml, html or csv")
-	flags.StringVar(&o.failOn, "fail-on", "", "exit 4 if a finding of this `severity` or above is not allowed: info, warning or error")
-	completeWith(cmd, "output", "table", "json", "yaml", "html", "csv")
-	completeWith(cmd, "fail-on", "info", "warning", "error")
+	flags.StringVarP(&o.output, "output", "o", "table", "table, json, yaml, html, csv, junit or markdown")
+	o.failOn.addFlag(cmd, "an open finding")
+	completeWith(cmd, "output", "table", "json", "yaml", "html", "csv", "junit", "markdown")
 	o.dumps.addFlags(cmd)
 	flags.BoolVarP(&o.yes, "yes", "y", false, "prune without asking")
 	o.addFlags(cmd)
@@ -67,24 +65,18 @@ func (o *runOptions) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return o.settings.blame("output", err)
 	}
-	threshold := report.Severity(o.failOn).Rank()
-	if threshold == 0 && o.failOn != "" && o.failOn != "none" {
-		return o.settings.blame("fail-on", fmt.Errorf("%q is not info, warning or error", o.failOn))
+	if err := o.failOn.validate(&o.settings); err != nil {
+		return err
 	}
+	o.judgeYoungAtGate(o.failOn)
 	r, err := o.auditOnce(cmd)
 	if r != nil {
 		err = errors.Join(err, report.Write(cmd.OutOrStdout(), r, format, displayOptions(cmd.OutOrStdout())))
 	}
-	fails := func(f report.Finding) bool { return f.Allowed == nil && f.Severity.Rank() >= threshold }
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case r.Point().Gaps > 0:
-		return exitGaps
-	case threshold > 0 && slices.ContainsFunc(r.Findings, fails):
-		return exitFindings
 	}
-	return nil
+	return o.failOn.exit(r)
 }
 
 func (o *runOptions) auditOnce(cmd *cobra.Command) (*report.Report, error) {

@@ -42,7 +42,7 @@ Kustomization is deleted. Only a scheduled audit prunes. Schedules are in UTC un
 	config.DurationVar(flags, &o.trigger.Settle, "settle", 2*time.Minute, "wait until teardowns have stopped for this long")
 	config.DurationVar(flags, &o.trigger.MinInterval, "min-interval", 15*time.Minute, "least time between triggered audits")
 	flags.StringVar(&o.trigger.Listen, "listen", "", "serve /healthz and /metrics at this `address` (default neither)")
-	flags.StringVarP(&o.output, "output", "o", "", "also print each report, as table, json, yaml, html or csv")
+	flags.StringVarP(&o.output, "output", "o", "", "also print each report, as table, json, yaml, html, csv, junit or markdown")
 	// It never asks and never exits on a finding. These are taken so that one set of flags serves both commands.
 	flags.BoolP("yes", "y", false, "")
 	flags.String("fail-on", "", "")

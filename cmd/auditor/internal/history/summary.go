@@ -23,7 +23,7 @@ const (
 )
 
 // Summary is what a digest needs of one run. Its size is bounded, whatever the report's.
-// Allowed findings and accepted gaps are left out.
+// Findings that are set aside and accepted gaps are left out.
 type Summary struct {
 	At time.Time `json:"at"`
 	// Sequence orders runs of the same second. It is 0 for a superseded run, of which only deletions count.
@@ -102,7 +102,7 @@ func (s *Summary) addFindings(r *report.Report) {
 	var resolved []report.Entry
 	for i := range r.Findings {
 		f := &r.Findings[i]
-		if f.Allowed != nil {
+		if !f.Open() {
 			continue
 		}
 		open = append(open, entryOf(r, f, f.FirstSeen))
@@ -114,7 +114,7 @@ func (s *Summary) addFindings(r *report.Report) {
 		}
 	}
 	for i := range r.Resolved {
-		if f := &r.Resolved[i]; f.Allowed == nil {
+		if f := &r.Resolved[i]; f.Open() {
 			resolved = append(resolved, entryOf(r, f, s.At))
 		}
 	}

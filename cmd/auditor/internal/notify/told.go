@@ -55,7 +55,7 @@ func byID(lists ...[]report.Finding) map[string]*report.Finding {
 }
 
 // tellFindings takes news from the channel's view, but judges what is gone by the whole report: a finding that has
-// become allowed, or has moved to another route, is forgotten and not called resolved.
+// been set aside, or has moved to another route, is forgotten and not called resolved.
 func (t *told) tellFindings(whole, view *report.Report, changes *report.Changes) {
 	heard := make(map[string]report.Severity, len(t.Findings))
 	for _, earlier := range t.Findings {
@@ -65,7 +65,7 @@ func (t *told) tellFindings(whole, view *report.Report, changes *report.Changes)
 	var news []*report.Finding // A first run's may be so many that growing a list of whole findings would show.
 	for i := range view.Findings {
 		finding := &view.Findings[i]
-		if finding.Allowed != nil {
+		if !finding.Open() {
 			continue
 		}
 		known = append(known, newToldFinding(finding))
@@ -85,7 +85,7 @@ func (t *told) tellFindings(whole, view *report.Report, changes *report.Changes)
 			known = append(known, earlier)
 		case finding == nil:
 			changes.Resolved = append(changes.Resolved, earlier.resolved())
-		case finding.Allowed == nil:
+		case finding.Open():
 			changes.Resolved = append(changes.Resolved, *finding)
 		}
 	}

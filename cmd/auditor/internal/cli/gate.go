@@ -1,0 +1,118 @@
+package cli
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/spf13/cobra"
+	"sigs.k8s.io/yaml"
+
+	"auditor/cmd/auditor/internal/config"
+	"auditor/internal/plaintext"
+	"auditor/report"
+)
+
+// failOn is the --fail-on flag.
+type failOn string
+
+func (f *failOn) addFlag(cmd *cobra.Command, what string) {
+	cmd.Flags().StringVar((*string)(f), "fail-on", "", "exit 4 for "+what+" of this `severity` or above: info, warning or error")
+	completeWith(cmd, "fail-on", "info", "warning", "error")
+}
+
+func (f failOn) isSet() bool { return f != "" && f != "none" }
+
+func (f failOn) validate(s *settings) error {
+	if f.isSet() && report.Severity(f).Rank() == 0 {
+		return s.blame("fail-on", fmt.Errorf("%q is not info, warning or error", f))
+	}
+	return nil
+}
+
+// exit is how a command ends that has printed r and met no error.
+func (f failOn) exit(r *report.Report) error {
+	switch {
+	case r.Point().Gaps > 0:
+		return exitGaps
+	case f.isSet() && r.Count(report.Severity(f)) > 0:
+		return exitFindings
+	}
+	return nil
+}
+
+// loadBaseline reads the report that --baseline names, if it names one.
+func (p *pipeline) loadBaseline(cmd *cobra.Command) (err error) {
+	if p.baseline == "" && cmd.Flags().Changed("baseline") { // As an unset variable in a script leaves it.
+		return errors.New("--baseline needs the name of a file")
+	}
+	if p.baseline != "" {
+		p.audit.Baseline, err = readReport(p.baseline, cmd.InOrStdin())
+	}
+	return p.settings.blame("baseline", err)
+}
+
+// judgeYoungAtGate drops the default of --min-age in a gate, since what a pipeline has just left behind is always young.
+func (p *pipeline) judgeYoungAtGate(threshold failOn) {
+	if p.audit.Baseline != nil && threshold.isSet() && !p.prune && p.settings.sources["min-age"].Origin == config.FromDefault {
+		p.audit.MinAge = 0
+	}
+}
+
+// readReport reads a report from a file, or for "-" from standard input.
+func readReport(path string, stdin io.Reader) (*report.Report, error) {
+	r, err := openReport(path, stdin)
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathError.Err
+	}
+	if err != nil {
+		return nil, fmt.Errorf("read %s: %w", path, err)
+	}
+	return r, nil
+}
+
+func openReport(path string, stdin io.Reader) (*report.Report, error) {
+	if path == "-" {
+		return decodeReport(stdin)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return decodeReport(file)
+}
+
+// decodeReport takes JSON or YAML, gzipped or not, in whichever encoding a shell's ">" wrote it.
+func decodeReport(in io.Reader) (r *report.Report, err error) {
+	buffered := bufio.NewReader(in)
+	if in = buffered; startsWith(buffered, "\x1f\x8b") {
+		if in, err = gzip.NewReader(buffered); err != nil {
+			return nil, err
+		}
+	}
+	if in, err = plaintext.NewReader(in); err != nil {
+		return nil, err
+	}
+	if buffered = bufio.NewReader(in); startsWith(buffered, "{") {
+		return report.Read(buffered)
+	}
+	text, err := io.ReadAll(buffered)
+	if err != nil {
+		return nil, err
+	}
+	if text, err = yaml.YAMLToJSON(text); err != nil || !bytes.HasPrefix(text, []byte("{")) {
+		return nil, errors.New("not an auditor report: write one with auditor run -o json")
+	}
+	return report.Read(bytes.NewReader(text))
+}
+
+func startsWith(in *bufio.Reader, prefix string) bool {
+	start, _ := in.Peek(len(prefix)) // The next read meets any error again.
+	return string(start) == prefix
+}

@@ -1,0 +1,148 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"auditor/internal/words"
+	md "auditor/report/internal/markdown"
+)
+
+// The budgets are in bytes. Together they stay under the 65,536 characters of a comment on GitHub.
+const (
+	markdownOpenBudget = 36000
+	markdownListBudget = 4000
+	markdownLineLimit  = 2000
+	// markdownPerCause is the most findings, and the most steps, that one cause shows.
+	markdownPerCause = 10
+)
+
+func writeMarkdown(w io.Writer, r *Report) error {
+	o := newOverview(r)
+	var out strings.Builder
+	fmt.Fprintf(&out, "## auditor: %s\n\n%s\n", sentence(o.verdict(r)), sentence(r.Run.description()+o.counts(r)))
+	out.WriteString(section("Could not be checked", unacceptedFirst(r.Gaps), markdownListBudget, func(gap Gap) string {
+		if gap.Accepted {
+			gap.Cause += " (accepted)"
+		}
+		return "- " + md.Code(gap.subject()) + ": " + sentence(gap.Cause) + "\n"
+	}))
+	causes, loose := openByCause(r.Causes, o.open)
+	out.WriteString(section("Causes", causes, markdownOpenBudget, causeBlock))
+	out.WriteString(section("Findings", loose, markdownOpenBudget+markdownListBudget-out.Len(), func(f *Finding) string {
+		return findingItem(f) + "\n  Remedy: " + sentence(f.Remedy.Summary) + "\n" + md.Command("  ", f.Remedy.Command)
+	}))
+	brief := func(f *Finding) string {
+		return "- " + md.Code(f.Object.String()) + " " + sentence("("+f.Check+")") + "\n"
+	}
+	out.WriteString(section("Seen before, and not checked this time", worstFirst(r.Unverified), markdownListBudget, brief))
+	out.WriteString(section("Resolved", worstFirst(r.Resolved), markdownListBudget, brief))
+	out.WriteString(section("Prune", byUrgency(r.Actions), markdownListBudget, func(a *Action) string {
+		return "- " + md.Code(a.Object.String()) + " " + sentence(a.stage()+": "+a.Reason) + "\n"
+	}))
+	out.WriteString(section("Notices", r.Notices, markdownListBudget, func(n Notice) string {
+		return "- " + md.Code(n.Code) + " " + sentence(n.Message) + "\n"
+	}))
+	_, err := io.WriteString(w, out.String())
+	return err
+}
+
+// counts is the sentences that follow the run's description.
+func (o overview) counts(r *Report) string {
+	var text string
+	if len(o.open) > 0 {
+		text += " Open: " + o.bySeverity() + "."
+	}
+	if r.Run.Previous != "" {
+		text += fmt.Sprintf(" Changes: %s new, %s resolved.", words.Number(o.fresh), words.Number(len(r.Resolved)))
+	}
+	if setAside := o.setAside(r); setAside != "" {
+		text += " Set aside: " + setAside + "."
+	}
+	return text
+}
+
+// sentence leaves out whole words from the end of a text that is too long, as a cut could leave a code span open.
+func sentence(text string) string {
+	for ellipsis := ""; ; ellipsis = " …" {
+		if written := md.Text(text); len(written) <= markdownLineLimit {
+			return written + ellipsis
+		}
+		text = strings.ToValidUTF8(text[:len(text)/2], "")
+	}
+}
+
+// section lists items under a heading until one does not fit the budget, and counts the rest.
+func section[T any](heading string, items []T, budget int, describe func(T) string) string {
+	if len(items) == 0 {
+		return ""
+	}
+	var out strings.Builder
+	fmt.Fprintf(&out, "\n### %s (%s)\n\n", heading, words.Number(len(items)))
+	for i, item := range items {
+		text := describe(item)
+		if out.Len()+len(text) > budget {
+			return out.String() + leftOut(len(items)-i)
+		}
+		out.WriteString(text)
+	}
+	return out.String()
+}
+
+func leftOut(n int) string {
+	if n <= 0 {
+		return ""
+	}
+	return "\n… and " + words.Number(n) + " more (`-o json` has all).\n"
+}
+
+// openCause is a cause, with those of its findings that count.
+type openCause struct {
+	*Cause
+	open []*Finding
+}
+
+// openByCause also returns the findings that have no cause, as those of an earlier release's report.
+func openByCause(all []Cause, open []*Finding) (causes []openCause, loose []*Finding) {
+	byID := map[string]*openCause{}
+	causes = make([]openCause, len(all))
+	for i := range all {
+		causes[i].Cause, byID[all[i].ID] = &all[i], &causes[i]
+	}
+	for _, f := range open {
+		if cause := byID[f.Cause]; cause != nil {
+			cause.open = append(cause.open, f)
+		} else {
+			loose = append(loose, f)
+		}
+	}
+	return slices.DeleteFunc(causes, func(c openCause) bool { return len(c.open) == 0 }), loose
+}
+
+func causeBlock(c openCause) string {
+	var out strings.Builder
+	fmt.Fprintf(&out, "#### %s\n\n", sentence(string(c.open[0].Severity)+": "+c.Summary))
+	if c.Team != "" {
+		fmt.Fprintf(&out, "Team: %s\n\n", md.Code(c.Team))
+	}
+	for _, f := range c.open[:min(len(c.open), markdownPerCause)] {
+		out.WriteString(findingItem(f))
+	}
+	out.WriteString(leftOut(len(c.open)-markdownPerCause) + "\n")
+	shown := 0
+	for _, step := range c.Steps[:min(len(c.Steps), markdownPerCause)] {
+		text := fmt.Sprintf("Step %d: %s\n%s\n", shown+1, sentence(step.Summary), md.Command("", step.Command))
+		if len(text) > markdownLineLimit {
+			break // The steps after it may depend on it.
+		}
+		out.WriteString(text)
+		shown++
+	}
+	return out.String() + leftOut(len(c.Steps)-shown)
+}
+
+func findingItem(f *Finding) string {
+	return "- " + md.Code(f.Object.String()) + " " + sentence("("+string(f.Severity)+", "+f.Check+") "+f.Message) + "\n"
+}
