@@ -44,7 +44,7 @@ type state struct {
 	head    head
 	version sinks.Version
 	// latest is nil before the first run.
-	latest *report.Report
+	latest *previous
 	// unfinished is set when the latest run has committed but not brought latest.json up to date.
 	unfinished bool
 }
@@ -121,7 +121,7 @@ func (h *History) Compare(r *report.Report, verified func(report.Finding) bool) 
 }
 
 func (s *state) compare(r *report.Report, verified func(report.Finding) bool) {
-	r.CompareWith(s.latest, verified)
+	r.CompareWith(s.latest.unpack(r), verified)
 	r.Trend = nil
 	for _, run := range s.recentWith(r) {
 		r.Trend = append(r.Trend, run.Point)
@@ -207,16 +207,16 @@ func (h *History) loadLatest(ctx context.Context, s *state) error {
 		return nil
 	}
 	s.unfinished = !h.ref.Scope.narrowed()
-	s.latest, _, err = readReport(ctx, h.store, key)
+	s.latest, _, err = h.readPrevious(ctx, key)
 	return ignore(err, sinks.ErrNotFound)
 }
 
 // loadPublished reads latest.json, which Save will replace and which must therefore be ours.
-func (h *History) loadPublished(ctx context.Context) (*report.Report, checksum, error) {
+func (h *History) loadPublished(ctx context.Context) (*previous, checksum, error) {
 	if h.ref.Scope.narrowed() {
 		return nil, checksum{}, nil
 	}
-	published, sum, err := readReport(ctx, h.store, h.keys.LatestReport())
+	published, sum, err := h.readPrevious(ctx, h.keys.LatestReport())
 	if err != nil {
 		return nil, sum, ignore(err, sinks.ErrNotFound)
 	}

@@ -250,3 +250,19 @@ func TestOpensVersion1(t *testing.T) {
 	narrow.Scope.Namespaces = []string{"a"}
 	equal(t, "narrowed", statuses(save(t, open(t, store, narrow), ht.Report("prod", ht.Night(2), "a/x"), "2")), "a/x standing")
 }
+
+func TestALargeReportIsComparedAsASmallOneIs(t *testing.T) {
+	store := ht.Store(t, t.TempDir())
+	var paths []string
+	for i := range 2500 {
+		paths = append(paths, fmt.Sprintf("a/%04d", i))
+	}
+	ht.Save(t, store, ht.Report("prod", ht.Night(0), paths...))
+	want := ht.Report("prod", ht.Night(1), append(paths[1:2499:2499], "a/new")...)
+	got := *want
+	got.Findings = slices.Clone(want.Findings)
+	want.CompareWith(stored(t, store, "prod/latest.json"), ht.Verified(want))
+	open(t, store, prod).Compare(&got, ht.Verified(&got))
+	equal(t, "resolved", len(got.Resolved), 2)
+	equal(t, "findings", slices.Concat(got.Findings, got.Resolved), slices.Concat(want.Findings, want.Resolved))
+}

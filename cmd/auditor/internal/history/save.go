@@ -68,7 +68,7 @@ func (h *History) save(ctx context.Context, r *report.Report, verified func(repo
 }
 
 // supersedes trusts clocks only between runs that overlap, so one run with a wrong clock cannot freeze the history.
-func (h *History) supersedes(latest, r *report.Report) bool {
+func (h *History) supersedes(latest *previous, r *report.Report) bool {
 	return latest != nil && (h.opened.latest == nil || latest.Run.ID != h.opened.latest.Run.ID) &&
 		latest.Run.StartedAt.After(r.Run.StartedAt)
 }
@@ -110,7 +110,6 @@ func (h *History) commit(ctx context.Context, base *state, next *head, r *report
 
 func (h *History) finish(ctx context.Context, committed *head, r *report.Report) error {
 	h.saved = &savedRun{name: committed.Name, head: committed}
-	h.opened.latest = nil // It is as large as this report, and a prune is about to audit again.
 	if err := h.putSummary(ctx, r, false); err != nil {
 		return err
 	}
