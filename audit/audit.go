@@ -30,6 +30,8 @@ type Options struct {
 	StuckAfter     time.Duration
 	LockStaleAfter time.Duration
 	Policy         Policy
+	// Rules are checks of one's own, which run after the built-in ones.
+	Rules []Rule
 	// Cluster names the cluster in the report and among the backups. The default is the source's own name for it.
 	Cluster string
 	// Trigger says in the report what started the run.
@@ -99,6 +101,9 @@ func (o *Options) config(source Source) (engine.Config, error) {
 	}
 	if demo, isDump := source.(*files); isDump && o.Memory == nil {
 		config.Memory = demo.memory
+	}
+	if err := config.Catalog.AddRules(o.Rules); err != nil {
+		return config, err
 	}
 	if _, err := config.Catalog.Select(o.Checks); err != nil {
 		return config, err

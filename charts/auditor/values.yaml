@@ -27,7 +27,7 @@ imagePullSecrets: []
 namespaces: []
 checks: []
 
-# The next four lists go into the config file as they are.
+# The next lists go into the config file as they are.
 # Findings that are intended. They are shown as allowed, and never pruned.
 allow: []
 #  - reason: Cluster API recreates these
@@ -39,6 +39,14 @@ allow: []
 acceptGaps: []
 #  - reason: The metrics adapter is often down
 #    resources: ["*.external.metrics.k8s.io"]
+
+# Checks of your own, and ready ones to turn on.
+rules: []
+#  - use: crash-loop
+#  - name: old-preview
+#    kinds: [Namespace]
+#    names: ["preview-*"]
+#    olderThan: 14d
 
 # Findings to prune beyond the defaults. Each kind also needs an entry in prune.extraResources.
 pruneRules: []

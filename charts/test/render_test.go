@@ -94,6 +94,7 @@ func TestBadValuesAreRefused(t *testing.T) {
 		"allow: [{reason: x, namespace: [a]}]":             "namespace",
 		"acceptGaps: [{reason: x}]":                        "/acceptGaps/0",
 		"pruneRules: [{checks: [unused]}]":                 "kinds",
+		"rules: [{name: a, when: b}]":                      "/rules/0",
 		"prune: {after: 7}":                                "/prune/after",
 		"pushgateway: {url: 'http://u:secret@gateway'}":    "/pushgateway/url",
 		"rbac: {extraGroups: ['*']}":                       "/rbac/extraGroups/0",

@@ -3,6 +3,8 @@ package check
 
 import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"auditor/audit/internal/rule"
 )
 
 // Builtin returns the checks that ship with the auditor, in the order in which they run.
@@ -33,6 +35,8 @@ type Check struct {
 	Reasons []Reason
 	Needs   Needs
 	Run     func(*Pass)
+	// Rule is set if a user wrote the check.
+	Rule *rule.Compiled
 }
 
 // Needs is what a check wants done before it runs. It may ask for more as it does.

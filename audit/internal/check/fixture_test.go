@@ -114,8 +114,13 @@ func (f *fixture) run(t *testing.T, whole bool, options audit.Options) *audit.Re
 // verify audits a fixture with every check, and fails on a surplus finding as on a missing one.
 func verify(t *testing.T, text string, memory []byte) *audit.Result {
 	t.Helper()
+	return verifyWith(t, text, audit.Options{Memory: memory})
+}
+
+func verifyWith(t *testing.T, text string, options audit.Options) *audit.Result {
+	t.Helper()
 	f := parse(t, text)
-	result := f.run(t, true, audit.Options{Memory: memory})
+	result := f.run(t, true, options)
 	for _, finding := range result.Report.Findings {
 		key := finding.Check + " " + finding.Object.String()
 		switch want, wanted := f.wants[key]; {

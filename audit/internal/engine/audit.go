@@ -88,7 +88,7 @@ func begin(ctx context.Context, source Source, config Config) (a *Audit, err err
 	if config.Prune != nil && len(config.Policy.Allow) > 0 { // Narrowing a run must not get round a rule that allows another finding.
 		a.running = config.Catalog.Checks
 	}
-	if a.seen, a.reader, err = source.Open(ctx, config.Catalog.Fields()); err != nil {
+	if a.seen, a.reader, err = source.Open(ctx, config.Catalog.FieldsFor(a.running)); err != nil {
 		return nil, err
 	}
 	if a.settings.Memory, err = memory.Decode(config.Memory); err != nil {
@@ -127,6 +127,9 @@ func (a *Audit) Memory() ([]byte, error) {
 
 // Verified reports whether this run saw enough to say that an earlier finding, which it lacks, is resolved.
 func (a *Audit) Verified(finding report.Finding) bool {
+	if !slices.Contains(a.config.Catalog.Names(), finding.Check) { // Its rule was removed, and no run would ever settle it.
+		return true
+	}
 	object := finding.Object
 	unseen := func(o report.Object) bool { return !a.seen.Covers(graph.KindOf(o), o.Namespace) }
 	ran := slices.ContainsFunc(a.selected, func(c *check.Check) bool { return c.Name == finding.Check })

@@ -31,7 +31,7 @@ func (a *Audit) walk(ctx context.Context) {
 	declared := func(r *graph.Resource) bool {
 		return a.config.Prune != nil && r.CanName() ||
 			(a.config.Prune != nil || len(tracing) > 0) && slices.Contains(reach.Bodies, r.GroupKind) ||
-			slices.ContainsFunc(a.running, func(c *check.Check) bool { return slices.Contains(c.Needs.Bodies, r.GroupKind) })
+			slices.ContainsFunc(a.running, func(c *check.Check) bool { return c.AlwaysReads(r) })
 	}
 	never := func(*graph.Resource) bool { return false }
 	if a.config.Prune != nil || len(tracing) == 0 {
@@ -45,7 +45,7 @@ func (a *Audit) walk(ctx context.Context) {
 	for _, want := range wants {
 		inFull[want.Resource] = inFull[want.Resource] || want.Body && want.Scope == graph.Scope{}
 	}
-	a.reader.Walk(ctx, never, func(r *graph.Resource) bool { return inFull[r] })
+	a.reader.Walk(ctx, never, func(r *graph.Resource) bool { return inFull[r] || declared(r) })
 }
 
 // settle asks and reads in turn, until the checks want nothing more.

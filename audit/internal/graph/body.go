@@ -12,7 +12,12 @@ type Body struct {
 	Detail Detail
 	// StatusWritten is when a custom resource's status last changed, in Unix seconds, or 0 if managedFields does not say.
 	StatusWritten int64
+	// Rules is nil unless some rule of the user's may match the object.
+	Rules RuleResults
 }
+
+// RuleResults is what users' rules keep of an object in place of its content. Only they can read it.
+type RuleResults interface{ RuleResults() }
 
 // Use is a field that names another object.
 type Use struct {

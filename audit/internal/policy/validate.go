@@ -22,10 +22,17 @@ type RuleError struct {
 	// Field is the field's key in the config file, and Value the entry at fault, if there is one.
 	Field, Value string
 	Problem      string
+	// Line and Column locate a fault within an expression, counting from 1. They are 0 for any other fault.
+	Line, Column int
 }
 
 // Error names the rule and the problem.
-func (e *RuleError) Error() string { return e.Source + ": " + e.Problem }
+func (e *RuleError) Error() string {
+	if e.Line > 0 {
+		return fmt.Sprintf("%s: %s (line %d, column %d of the expression)", e.Source, e.Problem, e.Line, e.Column)
+	}
+	return e.Source + ": " + e.Problem
+}
 
 func fault(field, value, format string, args ...any) *RuleError {
 	return &RuleError{Field: field, Value: value, Problem: fmt.Sprintf(format, args...)}

@@ -20,7 +20,7 @@ configmap://{{ .Release.Namespace }}?owner={{ include "auditor.fullname" . }}
 {{- end }}
 
 {{- define "auditor.config" -}}
-{{- $config := pick .Values "allow" "acceptGaps" "pruneRules" "routes" -}}
+{{- $config := pick .Values "allow" "acceptGaps" "pruneRules" "routes" "rules" -}}
 {{- range $key, $names := pick .Values "namespaces" "checks" -}}
 {{- if $names }}{{ $_ := set $config $key $names }}{{ end -}}
 {{- end -}}

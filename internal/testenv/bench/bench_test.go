@@ -15,7 +15,7 @@ func TestTargetsAreJudgedOnMedians(t *testing.T) {
 		{rows[0], []sample{{wall: 1, memory: 50}, {wall: 90, memory: 50}, {wall: 2, memory: 50}},
 			[]sample{{wall: 4, memory: 200}, {wall: 6, memory: 200}}},
 		{rows[2], []sample{{wall: 1}}, nil},
-		{rows[3], []sample{{wall: 13, memory: 900}}, []sample{{wall: 1}}},
+		{rows[4], []sample{{wall: 13, memory: 900}}, []sample{{wall: 1}}},
 	})
 	for _, want := range []string{
 		"| 3 | 2.00 (1.00–90.00) |",

@@ -35,7 +35,7 @@ func main() {
 	flag.StringVar(&b.ownerRefs, "ownerrefs", "", "kubectl-check-ownerreferences' `path`; left out if empty")
 	flag.StringVar(&b.kor, "kor", "", "kor's `path`; left out if empty")
 	flag.StringVar(&b.data, "data", filepath.Join(testtools.Root(), ".tools", "bench"), "the `folder` that keeps clusters and dumps")
-	flag.StringVar(&b.rows, "rows", "owners,all,kor,dump", "the comparisons to run")
+	flag.StringVar(&b.rows, "rows", "owners,all,kor,rules,dump", "the comparisons to run")
 	flag.IntVar(&b.rounds, "rounds", 5, "measured runs of each program")
 	flag.IntVar(&b.korRounds, "kor-rounds", 1, "measured runs of kor, which takes minutes")
 	flag.Float64Var(&b.scale, "scale", 1, "multiplies every size, for a quick trial")

@@ -2,7 +2,10 @@ package main
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
+
+	"auditor/internal/testenv/testtools"
 )
 
 // row is one comparison.
@@ -56,6 +59,10 @@ func (b *bench) allRows() []row {
 		ours: b.audit(small), peer: kor,
 		targets: []target{{"50× as fast", wall, 1.0 / 50, 0}, {"1/6 of the requests", requests, 1.0 / 6, 0}},
 	}, {
+		name: "rules", title: fmt.Sprintf("Ten rules on Pods and ConfigMaps, %d objects", large), objects: large,
+		ours: b.auditWithRules(large), peer: b.audit(large),
+		targets: []target{{"less than half as much memory again", memory, 1.5, 0}},
+	}, {
 		name: "dump", title: fmt.Sprintf("A dump of %d objects", huge),
 		ours: b.auditDump(huge, "auditor"), peer: b.auditDump(large, fmt.Sprintf("auditor on a dump of %d", large)),
 		targets: []target{{"at most 12× the time", wall, 12, 0}, {"under 1 GiB", memory, 0, 1024}},
@@ -71,6 +78,13 @@ func (b *bench) audit(objects int, checks ...string) contender {
 		name: "auditor", program: b.auditor, args: args, rounds: b.rounds,
 		verify: samePlantedFindings(seeded(objects).Faults(checks...)),
 	}
+}
+
+func (b *bench) auditWithRules(objects int) contender {
+	c := b.audit(objects)
+	c.name = "auditor with the rules"
+	c.args = append(c.args, "--config", filepath.Join(testtools.Root(), "internal", "testenv", "bench", "rules.yaml"))
+	return c
 }
 
 func (b *bench) auditDump(objects int, name string) contender {

@@ -28,6 +28,8 @@ type Fields struct {
 	Readers map[schema.GroupKind]Reader
 	// Annotations holds the annotations whose values are kept.
 	Annotations map[string]bool
+	// Rules is nil if there are none.
+	Rules Rules
 }
 
 // New returns a decoder that keeps the given fields.
@@ -69,7 +71,7 @@ func (d *Decoder) protobuf(r *graph.Resource, reader typedKind, data []byte) (*g
 	if reader.reduce != nil {
 		reader.reduce(&d.record, object)
 	}
-	return d.finish(reader.reduce != nil), nil
+	return d.withRules(d.finish(reader.reduce != nil), reader.version, fromProtobuf(reader, data))
 }
 
 // JSON decodes a whole object that is encoded at the given version.
@@ -95,7 +97,7 @@ func (d *Decoder) JSON(r *graph.Resource, version string, data []byte) (*graph.O
 		}
 		d.record.mentionBody(content)
 	}
-	return d.finish(true), nil
+	return d.withRules(d.finish(true), version, fromJSON(data))
 }
 
 // Unstructured decodes a whole object as the dynamic client gives it.
@@ -120,7 +122,7 @@ func (d *Decoder) Unstructured(r *graph.Resource, version string, content map[st
 	} else if r.CanName() {
 		d.record.mentionBody(content)
 	}
-	return d.finish(true), nil
+	return d.withRules(d.finish(true), version, func() (map[string]any, error) { return content, nil })
 }
 
 // convert reads part of an unstructured object into a struct.

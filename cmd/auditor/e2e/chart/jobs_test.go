@@ -30,10 +30,12 @@ func TestCoreNightlyAuditAndDigest(t *testing.T) {
 	r.lastPost("nightly-lock", "digest")
 
 	// The history outlasts an upgrade, and values reach the config file.
-	r.Upgrade(t, common+"rbac: {readSecrets: false}\nallow: [{reason: Known, names: [nightly-lock], expires: 2999-01-01}]")
+	r.Upgrade(t, common+"rbac: {readSecrets: false}\nallow: [{reason: Known, names: [nightly-lock], expires: 2999-01-01}]\n"+
+		"rules: [{name: pinned, kinds: [Lease], when: \"'pin' in object.metadata.?labels.orValue({})\"}]")
 	r.awaitRole("no", "list", "secrets")
 	third := r.audit()
 	wantLock(t, third, "nightly-lock", report.Standing)
+	contains(t, fmt.Sprint(third.Run.Checks), "pinned")
 	if len(third.Gaps) != 1 || third.Gaps[0].Resource != "secrets" || third.Point().Infos != second.Point().Infos-1 {
 		t.Errorf("want one accepted gap and an allowed lock, got %v and %v", third.Gaps, third.Findings)
 	}

@@ -70,6 +70,7 @@ func (p *pipeline) load(cmd *cobra.Command) error {
 		return err
 	}
 	p.audit.Policy, p.audit.Cluster = p.settings.file.Policy, p.storage.cluster
+	p.audit.Rules = p.settings.file.Rules
 	if p.prune {
 		p.audit.Prune = &p.pruning
 	}

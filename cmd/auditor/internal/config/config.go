@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"regexp"
 	"slices"
@@ -31,6 +32,7 @@ type Schema struct {
 // File is a valid config file.
 type File struct {
 	Policy   audit.Policy
+	Rules    []audit.Rule
 	Routes   []notify.Route
 	settings map[string]setting
 }
@@ -67,19 +69,37 @@ func Parse(name string, content []byte, schema Schema) (*File, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	p := &parser{name: name, schema: schema, file: &File{settings: map[string]setting{}}}
+	p := &parser{name: name, text: text, schema: schema, file: &File{settings: map[string]setting{}}}
+	var entries []entry
 	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
 		var document yaml.Node
 		switch err := decoder.Decode(&document); {
 		case errors.Is(err, io.EOF):
-			return p.file, nil
+			return p.finish(entries)
 		case err != nil:
 			return nil, p.syntaxError(err, text)
 		}
-		if err := p.document(document.Content[0]); err != nil {
+		more, err := p.document(document.Content[0])
+		if err != nil {
 			return nil, err
 		}
+		entries = append(entries, more...)
 	}
+}
+
+// finish reads the entries of all documents: their rules add up, and their settings must agree.
+func (p *parser) finish(entries []entry) (*File, error) {
+	for _, first := range []bool{true, false} {
+		for _, e := range entries {
+			if (e.name == "rules") != first { // They define checks, which anything else may name.
+				continue
+			}
+			if err := p.topLevel(e); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return p.file, nil
 }
 
 // noise is what the YAML library refuses although it means nothing: a later file's mark, and "%YAML 1.2".
@@ -96,6 +116,7 @@ func decode(content []byte) ([]byte, error) {
 
 type parser struct {
 	name   string
+	text   []byte
 	schema Schema
 	file   *File
 	// visited is the size of what has been inspected, with aliases expanded.
@@ -120,28 +141,20 @@ var sections = map[string]func(*parser, *yaml.Node) error{
 	"acceptGaps": (*parser).gapRule,
 	"pruneRules": (*parser).pruneRule,
 	"routes":     (*parser).route,
+	"rules":      (*parser).userRule,
 }
 
-// document adds to the file: the rules of several documents add up, and their settings must agree.
-func (p *parser) document(root *yaml.Node) error {
+// document lists a document's top-level entries.
+func (p *parser) document(root *yaml.Node) ([]entry, error) {
 	if err := p.inspect(root, 0); err != nil || isNull(resolve(root)) {
-		return err
+		return nil, err
 	}
-	names := keysOf(slices.Concat([]string{"allow", "acceptGaps", "pruneRules", "routes"}, p.schema.Settings)...)
+	names := keysOf(slices.Concat(slices.Sorted(maps.Keys(sections)), p.schema.Settings)...)
 	if slices.Contains(p.schema.Settings, "namespace") {
 		names.alias("namespaces", "namespace")
 	}
 	names.extensions = true
-	entries, err := p.entries(root, "the config", names)
-	if err != nil {
-		return err
-	}
-	for _, e := range entries {
-		if err := p.topLevel(e); err != nil {
-			return err
-		}
-	}
-	return nil
+	return p.entries(root, "the config", names)
 }
 
 func (p *parser) topLevel(e entry) error {

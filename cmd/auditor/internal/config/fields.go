@@ -150,7 +150,11 @@ func (f *fields) validate(policy audit.Policy) error {
 	if f.err != nil {
 		return f.err
 	}
-	err := policy.Validate(f.p.schema.Checks)
+	return f.blame(policy.Validate(f.p.schema.Checks))
+}
+
+// blame gives a fault in this rule the line of its value.
+func (f *fields) blame(err error) error {
 	fault, ok := errors.AsType[*audit.RuleError](err)
 	if !ok {
 		return err

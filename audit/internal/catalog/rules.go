@@ -1,0 +1,29 @@
+package catalog
+
+import (
+	"auditor/audit/internal/check"
+	"auditor/audit/internal/rule"
+	"auditor/audit/internal/source/decode"
+)
+
+// AddRules appends a check for each of a user's rules.
+func (c *Catalog) AddRules(rules []rule.Rule) error {
+	set, err := rule.Compile(rules, c.Names())
+	for _, compiled := range set {
+		c.Checks = append(c.Checks, check.FromRule(compiled))
+	}
+	return err
+}
+
+// FieldsFor is [Catalog.Fields], and has the decoder evaluate the rules among the checks that run.
+func (c *Catalog) FieldsFor(running []*check.Check) decode.Fields {
+	fields := c.Fields()
+	var set rule.Set
+	for _, check := range running {
+		if check.Rule != nil {
+			set = append(set, check.Rule)
+			fields.Rules = set
+		}
+	}
+	return fields
+}

@@ -1,0 +1,148 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"auditor/audit/internal/graph"
+	"auditor/audit/internal/kinds"
+	"auditor/audit/internal/rule"
+	"auditor/internal/words"
+	"auditor/report"
+)
+
+const ruleMatched = "matched"
+
+// FromRule makes a check of a user's rule.
+func FromRule(r *rule.Compiled) *Check {
+	return &Check{
+		Name: r.Name, Doc: r.Message, Rule: r,
+		Reasons: []Reason{{ruleMatched, "The rule matches the object."}},
+		Needs:   Needs{Liveness: slices.ContainsFunc(r.Counts(), func(count rule.Count) bool { return count != rule.Contents })},
+		Run:     func(p *Pass) { p.runRule(r) },
+	}
+}
+
+// AlwaysReads reports whether the check needs every object of a kind in full.
+func (c *Check) AlwaysReads(r *graph.Resource) bool {
+	if c.Rule != nil { // One that is narrowed asks for the few that it selects.
+		return c.Rule.NeedsBody() && !c.Rule.Narrowed() && c.Rule.HasKind(r.Spelling())
+	}
+	return slices.Contains(c.Needs.Bodies, r.GroupKind)
+}
+
+func (p *Pass) runRule(r *rule.Compiled) {
+	var failed []*graph.Object
+	var firstErr error
+	for _, resource := range p.ruleKinds(r) {
+		for o := range p.Subjects(resource.GroupKind) {
+			if !r.Selects(o) || !p.oldEnough(o, r.OlderThan) || r.NeedsBody() && !p.Knows(o, p.Ask.Body(o)) {
+				continue
+			}
+			answer, err := r.Judge(o, p.Seen.Now, func(count rule.Count) (int, bool) { return p.count(o, count) })
+			if err != nil {
+				if failed = append(failed, o); firstErr == nil {
+					firstErr = err
+				}
+			}
+			if p.Holds(o, answer, graph.Yes) {
+				p.Report(o, ruleFinding(r, o))
+			}
+		}
+	}
+	if len(failed) > 0 {
+		p.Notice(report.Notice{Code: "rule-failed", Message: fmt.Sprintf(
+			"The rule %s at %s gave no verdict on %s. On %s, its expression failed: %v.",
+			r.Name, r.Source, words.Count(len(failed), "object"), failed[0], firstErr)})
+	}
+}
+
+// ruleKinds returns the kinds that a rule names, and says which of them are missing.
+func (p *Pass) ruleKinds(r *rule.Compiled) []*graph.Resource {
+	var named []*graph.Resource
+	var judged []kinds.Kind
+	for _, resource := range p.Seen.Resources() {
+		if resource.Virtual {
+			continue
+		}
+		if judged = append(judged, resource.Spelling()); !r.HasKind(resource.Spelling()) {
+			continue
+		}
+		named = append(named, resource)
+		if !p.Seen.Live && isEmpty(resource) { // A gap, unless the dump shows that there are none.
+			p.Ask.Listed(resource.GroupKind, "")
+		}
+	}
+	for _, unknown := range r.UnknownKinds(r.Source, judged) {
+		p.Notice(unknown.Notice())
+	}
+	return named
+}
+
+func isEmpty(r *graph.Resource) bool {
+	for range r.All() {
+		return false
+	}
+	return true
+}
+
+// oldEnough never holds for a manifest that was not applied, unless no age is asked for.
+func (p *Pass) oldEnough(o *graph.Object, age time.Duration) bool {
+	return age == 0 || p.Knows(o, o.Created != 0) && p.Seen.Now.Sub(time.Unix(o.Created, 0)) > age
+}
+
+func (p *Pass) count(o *graph.Object, count rule.Count) (int, bool) {
+	switch count {
+	case rule.Users:
+		return p.Life().LiveUsers(o)
+	case rule.Dependents:
+		return p.Life().LiveDependents(o)
+	case rule.Owners:
+		return p.Life().LiveOwners(o)
+	default:
+		return p.countContents(o)
+	}
+}
+
+// countContents counts what is in a Namespace or defined by a CRD, alive or dead, but for what every namespace is given.
+func (p *Pass) countContents(o *graph.Object) (int, bool) {
+	contents := slices.DeleteFunc(p.Seen.Contents(o), func(content *graph.Object) bool {
+		entry := p.Facts.Platform.Match(content)
+		return entry != nil && len(entry.Names) > 0 && len(entry.Namespaces) == 0
+	})
+	if !p.Ask.SeesAll(false) {
+		return 0, false
+	}
+	// The first lists may be older than the object, or come from a cache. Only a count of 0 is worth reading them again.
+	sure := true
+	if len(contents) == 0 {
+		for _, r := range p.Seen.Resources() {
+			if o.Is(graph.Namespace) && r.Namespaced && !r.Virtual && r.Listed("") {
+				sure = p.Ask.ListedAfter(r.GroupKind, o.Name, "", o) && sure
+			} else if o.Is(graph.CRD) && r == p.Seen.Defined(o) {
+				sure = p.Ask.ListedAfter(r.GroupKind, "", "", o)
+			}
+		}
+	}
+	// Secrets can be waived as users, but not as contents.
+	return len(contents), sure && (!o.Is(graph.Namespace) || p.Ask.Listed(graph.Secret, o.Name))
+}
+
+func ruleFinding(r *rule.Compiled, o *graph.Object) report.Finding {
+	finding := because(ruleMatched, r.Message, fmt.Sprintf("The config's rule %s selects it.", r.Name))
+	if r.OlderThan > 0 {
+		finding.Evidence = append(finding.Evidence, fmt.Sprintf("It was created at %s.", stamp(time.Unix(o.Created, 0))))
+	}
+	if r.When != "" {
+		finding.Evidence = append(finding.Evidence, "This is true of it: "+strings.Join(strings.Fields(r.When), " "))
+	}
+	finding.Severity, finding.Collector = r.Severity, notItsConcern
+	finding.Remedy = report.Remedy{
+		Summary: fmt.Sprintf("Mend it, or see what deleting it would take or break. If it is meant to be so, say why in an %s annotation.",
+			graph.AllowAnnotation),
+		Command: explainCommand(o),
+	}
+	return finding
+}

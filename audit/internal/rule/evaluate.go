@@ -1,0 +1,186 @@
+package rule
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"cel.dev/cel-go/cel"
+	"cel.dev/cel-go/common/types"
+	"cel.dev/cel-go/common/types/ref"
+	"cel.dev/cel-go/interpreter"
+
+	"auditor/audit/internal/graph"
+)
+
+// Set is the rules of one run.
+type Set []*Compiled
+
+// kept holds the values of an expression's parts for one object. A value may be an error, which counts only if the
+// rest of the expression comes to it.
+type kept struct {
+	of     *expression
+	values []ref.Val
+}
+
+// results is what a set keeps of one object. A rule that is not in it does not match.
+type results []*kept
+
+// RuleResults implements [graph.RuleResults].
+func (results) RuleResults() {}
+
+// Wants reports whether some rule looks into the object. Its body may be unread.
+func (s Set) Wants(o *graph.Object) bool {
+	return slices.ContainsFunc(s, func(c *Compiled) bool { return c.wants(o) })
+}
+
+func (c *Compiled) wants(o *graph.Object) bool {
+	if o.Resource.AnyVersion { // A dump may define the kind's names and scope only later.
+		return c.NeedsBody() && c.MayHaveKind(o.Resource.Spelling())
+	}
+	return c.NeedsBody() && c.Selects(o)
+}
+
+// Evaluate returns what must be kept of an object's content, which is nil if no rule can match it.
+func (s Set) Evaluate(o *graph.Object, content map[string]any) graph.RuleResults {
+	var all results
+	object := &variables{object: types.DefaultTypeAdapter.NativeToValue(content)}
+	for _, c := range s {
+		if !c.wants(o) {
+			continue
+		}
+		k := &kept{of: c.when, values: make([]ref.Val, len(c.when.parts))}
+		for i, part := range c.when.parts {
+			k.values[i] = run(part, object)
+		}
+		if run(c.when.rest, &variables{parts: k.values}) != types.False {
+			all = append(all, k.shared())
+		}
+	}
+	if all == nil {
+		return nil
+	}
+	return slices.Clip(all)
+}
+
+// shared returns the previous object's values if they are the same, as those of siblings mostly are.
+func (k *kept) shared() *kept {
+	same := func(a, b ref.Val) bool {
+		switch a := a.(type) {
+		case types.Bool, types.Int, types.String:
+			return a == b
+		case *types.Err:
+			other, failed := b.(*types.Err)
+			return failed && a.Error() == other.Error()
+		}
+		return false
+	}
+	if latest := k.of.latest.Load(); latest != nil && slices.EqualFunc(k.values, latest.values, same) {
+		return latest
+	}
+	k.of.latest.Store(k)
+	return k
+}
+
+// Judge says whether the rule's expression holds for an object that it selects, whose body is read if it needs that.
+// count is called only if the answer hangs on the counts, and says whether each is known. With an error, the answer is unknown.
+func (c *Compiled) Judge(o *graph.Object, now time.Time, count func(Count) (int, bool)) (graph.Answer, error) {
+	if c.when == nil {
+		return graph.Yes, nil
+	}
+	known := &variables{now: types.Timestamp{Time: now}}
+	if c.NeedsBody() {
+		all, _ := o.Body.Rules.(results)
+		i := slices.IndexFunc(all, func(k *kept) bool { return k.of == c.when })
+		if i < 0 {
+			return graph.No, nil
+		}
+		known.parts = all[i].values
+	}
+	value := run(c.when.rest, known)
+	if types.IsUnknown(value) {
+		known.counts = map[Count]int{}
+		for _, name := range c.when.counts {
+			if n, sure := count(name); sure {
+				known.counts[name] = n
+			}
+		}
+		value = run(c.when.rest, known)
+	}
+	switch value := value.(type) {
+	case *types.Unknown:
+		return graph.Unknown, nil
+	case *types.Err:
+		return graph.Unknown, c.describe(value, o)
+	case types.Bool:
+		if value {
+			return graph.Yes, nil
+		}
+		return graph.No, nil
+	}
+	return graph.Unknown, fmt.Errorf("it must be true or false, but its type is %s", value.Type().TypeName())
+}
+
+var errTooCostly = errors.New("it takes more steps than the cost limit allows")
+
+// describe words an error for a report. CEL's errors can quote the object's text.
+func (c *Compiled) describe(err *types.Err, o *graph.Object) error {
+	key, missing := strings.CutPrefix(err.Error(), "no such key: ")
+	switch {
+	case errors.Is(err, errTooCostly):
+		return errTooCostly
+	case missing && strings.Contains(c.When, key):
+		return fmt.Errorf("it has no field %q (test for that with has() or .?)", key)
+	case o.Is(graph.Secret):
+		return errors.New("the error is withheld, as it could quote a Secret")
+	}
+	return fmt.Errorf("%.200s", err.Error())
+}
+
+// run gives an error as a value.
+func run(program cel.Program, known *variables) ref.Val {
+	value, _, err := program.Eval(known)
+	if cancelled, ok := errors.AsType[interpreter.EvalCancelledError](err); ok && cancelled.Cause == interpreter.CostLimitExceeded {
+		err = errTooCostly
+	}
+	if err != nil {
+		return types.WrapErr(err)
+	}
+	return value
+}
+
+// variables is what an expression can see. Whatever is not set is CEL's unknown.
+type variables struct {
+	object, now ref.Val
+	parts       []ref.Val
+	counts      map[Count]int
+}
+
+// ResolveName implements [cel.Activation].
+func (v *variables) ResolveName(name string) (any, bool) {
+	if number, isPart := strings.CutPrefix(name, partPrefix); isPart {
+		i, _ := strconv.Atoi(number) // [split] wrote it.
+		if err, failed := v.parts[i].(*types.Err); failed {
+			return types.WrapErr(err.Unwrap()), true // CEL writes to an error as it passes, and values are shared.
+		}
+		return v.parts[i], true
+	}
+	if n, known := v.counts[Count(name)]; known {
+		return types.Int(n), true
+	}
+	switch {
+	case name == objectVariable:
+		return v.object, true
+	case name == nowVariable && v.now != nil:
+		return v.now, true
+	case name == nowVariable || slices.Contains(allCounts, Count(name)):
+		return types.NewUnknown(0, nil), true
+	}
+	return nil, false
+}
+
+// Parent implements [cel.Activation].
+func (*variables) Parent() cel.Activation { return nil }

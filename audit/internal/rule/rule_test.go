@@ -1,0 +1,128 @@
+package rule
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+	"time"
+
+	"cel.dev/cel-go/common/types"
+
+	"auditor/audit/internal/graph"
+)
+
+var now = time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
+
+func mustCompile(t *testing.T, when string) Set {
+	t.Helper()
+	set, err := Compile([]Rule{{Name: "test", Kinds: []string{"Pod"}, When: when}}, nil)
+	if err != nil {
+		t.Fatalf("%s: %v", when, err)
+	}
+	return set
+}
+
+func decoded(set Set, content map[string]any) *graph.Object {
+	o := &graph.Object{Resource: &graph.Resource{GroupKind: graph.Pod}, Name: "a", Traits: &graph.Traits{}, Body: &graph.Body{}}
+	o.Body.Rules = set.Evaluate(o, content)
+	return o
+}
+
+// Splitting an expression must never change its value, so each is also evaluated whole by CEL.
+func TestSplitAgreesWithTheWholeExpression(t *testing.T) {
+	atoms := []string{
+		"object.n > 1", "object.n > users", "users == 0", "owners < dependents", "has(object.absent)", "object.absent == 1",
+		"object.absent == users", "object.?absent.orValue(users) == 1", "object.?absent.or(object.?n).value() == users",
+		"object.list.exists(x, x == users)", "object.list.all(x, x < object.n)", "object.list[users] == 1",
+		"object.list.exists(users, users == object.n)", "[users].exists(object, object == 1)",
+		"[1].exists(object, object == users && .object.n == 1)", "[1].exists(users, .users == object.n)",
+		"object.list.map(x, x + users).exists(y, object.list.exists(x, x == y))", "object.list.filter(x, x > owners).size() == 1",
+		"now - timestamp(object.at) > duration('1h')", "timestamp(object.at) < now", "type(object.n) == int", "type(object.n) == type(users)",
+		"{'a': object.n, 'b': users}.a == 1", "users in object.list", "object.?list[?users].hasValue()", "object.n / users == 1",
+		"sets.contains(object.list, [users])", "'%d'.format([users]) == string(object.n)", "true", "false",
+	}
+	random := rand.New(rand.NewPCG(1, 0))
+	var compose func(depth int) string
+	compose = func(depth int) string {
+		if depth == 0 {
+			return "(" + atoms[random.IntN(len(atoms))] + ")"
+		}
+		forms := []string{"(%s && %s)", "(%s || !%s)", "(%s == %s)", "(%s ? %s : users > 0)"}
+		return fmt.Sprintf(forms[random.IntN(len(forms))], compose(random.IntN(depth)), compose(depth-1))
+	}
+	seen := map[graph.Answer]int{}
+	for i := range 150 {
+		when := compose(2)
+		if i < len(atoms) {
+			when = atoms[i]
+		}
+		set := mustCompile(t, when)
+		checked, _ := environment().Compile(when)
+		whole, err := environment().Program(checked)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for range 12 {
+			content := map[string]any{
+				"n": random.Int64N(3), "list": []any{random.Int64N(3), random.Int64N(3)},
+				"at": now.Add(time.Duration(random.IntN(5)-3) * time.Hour).Format(time.RFC3339),
+			}
+			counts := map[Count]int{Users: random.IntN(3), Owners: random.IntN(2), Dependents: random.IntN(2)}
+			value, _, wantErr := whole.Eval(map[string]any{
+				"object": content, "now": now, "users": counts[Users], "owners": counts[Owners], "dependents": counts[Dependents],
+			})
+			want := graph.Unknown
+			switch value {
+			case types.True:
+				want = graph.Yes
+			case types.False:
+				want = graph.No
+			}
+			got, err := set[0].Judge(decoded(set, content), now, func(name Count) (int, bool) { return counts[name], true })
+			if seen[got]++; got != want || (err == nil) != (wantErr == nil) {
+				t.Fatalf("%s on %v, %v: got %v, %v; want %v, %v", when, content, counts, got, err, want, wantErr)
+			}
+		}
+	}
+	if len(seen) != 3 {
+		t.Errorf("not every answer came up: %v", seen)
+	}
+}
+
+func TestUnknownCounts(t *testing.T) {
+	for when, want := range map[string]struct {
+		answer      graph.Answer
+		kept, asked bool
+	}{
+		"object.n == 1 && users == 0":           {graph.Unknown, true, true},
+		"object.n == 1 && !(users > 0)":         {graph.Unknown, true, true},
+		"[0, 1].exists(x, x == users)":          {graph.Unknown, false, true},
+		"object.n == 2 && users == 0":           {graph.No, false, false},
+		"object.n == 1 || users == 0":           {graph.Yes, true, false},
+		"object.n == 1 && (users + owners) > 0": {graph.Unknown, true, true},
+		"users == 0 || owners == 1":             {graph.Yes, false, true},
+	} {
+		set, asked := mustCompile(t, when), false
+		o := decoded(set, map[string]any{"n": 1})
+		answer, err := set[0].Judge(o, now, func(name Count) (int, bool) {
+			asked = true
+			return 1, name == Owners
+		})
+		if kept := o.Body.Rules != nil; err != nil || answer != want.answer || kept != want.kept || asked != want.asked {
+			t.Errorf("%s: answer %v, kept %t, asked %t, error %v; want %+v", when, answer, kept, asked, err, want)
+		}
+	}
+}
+
+func TestCostLimit(t *testing.T) {
+	list := make([]any, 200)
+	for i := range list {
+		list[i] = i
+	}
+	set := mustCompile(t, "object.list.all(a, object.list.all(b, object.list.all(c, a + b + c >= 0)))")
+	answer, err := set[0].Judge(decoded(set, map[string]any{"list": list}), now, nil)
+	if answer != graph.Unknown || err == nil || !strings.Contains(err.Error(), "cost limit") {
+		t.Errorf("got %v, %v", answer, err)
+	}
+}

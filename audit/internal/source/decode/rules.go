@@ -1,0 +1,115 @@
+package decode
+
+import (
+	"math"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"auditor/audit/internal/graph"
+)
+
+// Rules are users' rules, which see an object whole while it is decoded.
+type Rules interface {
+	Wants(*graph.Object) bool
+	Evaluate(o *graph.Object, content map[string]any) graph.RuleResults
+}
+
+// withRules shows an object to the rules that want it. Only then is content called, and what it returns is changed.
+func (d *Decoder) withRules(o *graph.Object, version string, content func() (map[string]any, error)) (*graph.Object, error) {
+	if d.fields.Rules == nil || o.Body == nil || !d.fields.Rules.Wants(o) {
+		return o, nil
+	}
+	object, err := content()
+	if err != nil {
+		return nil, err
+	}
+	normalize(object)
+	// The items of a list may lack these.
+	object["apiVersion"], object["kind"] = schema.GroupVersion{Group: o.Resource.Group, Version: version}.String(), o.Resource.Kind
+	metadata, _ := object["metadata"].(map[string]any)
+	annotations, _ := metadata["annotations"].(map[string]any)
+	if metadata != nil && o.Namespace != "" {
+		metadata["namespace"] = o.Namespace
+	}
+	delete(metadata, "managedFields") // Most dumps lack them.
+	if delete(annotations, corev1.LastAppliedConfigAnnotation); len(annotations) == 0 {
+		delete(metadata, "annotations")
+	}
+	if o.Is(graph.Secret) || o.IsHelmRecord() {
+		hideValues(object, annotations)
+	}
+	o.Body.Rules = d.fields.Rules.Evaluate(o, object)
+	return o, nil
+}
+
+func fromProtobuf(kind typedKind, data []byte) func() (map[string]any, error) {
+	return func() (map[string]any, error) {
+		whole := kind.blank()
+		if err := whole.Unmarshal(data); err != nil {
+			return nil, err
+		}
+		metaOf(whole).ManagedFields = nil
+		if secret, isSecret := whole.(*tolerantSecret); isSecret {
+			whole = &secret.Secret
+		}
+		return runtime.DefaultUnstructuredConverter.ToUnstructured(whole)
+	}
+}
+
+func fromJSON(data []byte) func() (map[string]any, error) {
+	return func() (content map[string]any, err error) {
+		err = unmarshal(data, &content)
+		return content, err
+	}
+}
+
+// normalize removes what differs between the encodings of one object: null fields, and the type of a whole number.
+func normalize(value any) any {
+	switch value := value.(type) {
+	case map[string]any:
+		for key, item := range value {
+			if item == nil {
+				delete(value, key)
+			} else {
+				value[key] = normalize(item)
+			}
+		}
+	case []any:
+		for i, item := range value {
+			value[i] = normalize(item)
+		}
+	case uint64:
+		return normalize(float64(value))
+	case float64:
+		if value == math.Trunc(value) && math.Abs(value) < math.MaxInt64 {
+			return int64(value)
+		}
+	}
+	return value
+}
+
+// maxSecretAnnotation is longer than a name or a date, and shorter than a token or a packed manifest.
+const maxSecretAnnotation = 100
+
+// hideValues leaves the keys of a Secret's data. It also empties the annotations in which a deployer may have copied that.
+func hideValues(object, annotations map[string]any) {
+	keys := map[string]any{}
+	for _, field := range []string{"data", "stringData", "binaryData"} {
+		entries, _ := object[field].(map[string]any)
+		for key := range entries {
+			keys[key] = ""
+		}
+		delete(object, field)
+	}
+	if len(keys) > 0 {
+		object["data"] = keys
+	}
+	for key, value := range annotations {
+		if text, _ := value.(string); len(text) > maxSecretAnnotation || strings.ContainsAny(text, "{\n") {
+			annotations[key] = ""
+		}
+	}
+}
