@@ -31,8 +31,9 @@ compat-renew:
 
 # make bench OWNERREFS=path/to/kubectl-check-ownerreferences KOR=path/to/kor BENCHFLAGS='-rounds 9'
 bench: build
-	@internal/testenv/testtools/install.sh conda
-	go run ./internal/testenv/bench -auditor bin/auditor -ownerrefs '$(OWNERREFS)' -kor '$(KOR)' $(BENCHFLAGS)
+	@internal/testenv/testtools/install.sh bench
+	go run ./internal/testenv/bench -auditor bin/auditor -etcd '$(CURDIR)/.tools/etcd/etcd-v3.6.17' \
+		 -ownerrefs '$(OWNERREFS)' -kor '$(KOR)' $(BENCHFLAGS)
 
 image:
 	$(if $(CONTAINER_TOOL),,$(error building the image needs docker, podman or buildah))

@@ -3,6 +3,7 @@ package audit_test
 import (
 	"bytes"
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -93,6 +94,52 @@ var shapes = []shape{
 	}},
 	{"cyclic-chain", 10000, shapeChain(false)},
 	{"stuck-chain", 10000, shapeChain(true)},
+	{"named-namespaces", 3000, func(w *bytes.Buffer, n int) int {
+		names := make([]string, n)
+		for i := range names {
+			names[i] = fmt.Sprintf(`"team-%d"`, i)
+			fmt.Fprintf(w, `{"apiVersion":"v1","kind":"ConfigMap","metadata":{"name":"c","namespace":%s}}`, names[i])
+		}
+		for i := range 30 {
+			shapeObject(w, "example.com/v1", "Backup", fmt.Sprint("b", i), "", `,"spec":{"namespaces":[`+strings.Join(names, ",")+`]}`)
+		}
+		return n
+	}},
+	{"not-in", 5000, func(w *bytes.Buffer, n int) int {
+		for i := range n {
+			name := fmt.Sprint("a", i)
+			labels, others := `{"app":"`+name+`"}`, `{"matchExpressions":[{"key":"app","operator":"NotIn","values":["`+name+`"]}]}`
+			shapeObject(w, "apps/v1", "Deployment", name, "",
+				`,"spec":{"selector":{"matchLabels":`+labels+`},"template":{"metadata":{"labels":`+labels+`}}}`)
+			shapeObject(w, "policy/v1", "PodDisruptionBudget", name, "", `,"spec":{"selector":`+others+`}`)
+			shapeObject(w, "networking.k8s.io/v1", "NetworkPolicy", name, "", `,"spec":{"podSelector":`+others+`}`)
+		}
+		return n
+	}},
+	{"roles", 20000, func(w *bytes.Buffer, n int) int {
+		for i := range n {
+			shapeObject(w, "rbac.authorization.k8s.io/v1", "ClusterRole", fmt.Sprint("r", i), "", "")
+		}
+		return n
+	}},
+	{"idle-services", 10000, func(w *bytes.Buffer, n int) int {
+		for i := range n {
+			shapeObject(w, "v1", "Service", fmt.Sprint("s", i), "", fmt.Sprintf(`,"spec":{"selector":{"app":"gone%d"}}`, i))
+			shapeObject(w, "example.com/v1", "Thing", fmt.Sprint("t", i), "", fmt.Sprintf(`,"spec":{"a":"b%d"}`, i))
+		}
+		return n
+	}},
+	{"big-resources", 500, func(w *bytes.Buffer, n int) int {
+		for i := range n {
+			flaws := make([]string, 2700)
+			for j := range flaws {
+				flaws[j] = fmt.Sprintf(`{"id":"F-%d-%d","package":"lib%[2]d","version":"1.%[1]d.%[2]d","title":"a flaw of some kind"}`, i, j)
+			}
+			shapeObject(w, "example.com/v1", "Scan", fmt.Sprint("s", i), "", `,"flaws":[`+strings.Join(flaws, ",")+`]`)
+		}
+		shapeObject(w, "v1", "ConfigMap", "spare", "", "")
+		return 1
+	}},
 	{"definitions", 1000, func(w *bytes.Buffer, n int) int {
 		for i := range n {
 			shapeObject(w, "apiextensions.k8s.io/v1", "CustomResourceDefinition", fmt.Sprintf("widgets.g%d.example.com", i), "", fmt.Sprintf(

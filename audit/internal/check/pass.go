@@ -34,6 +34,8 @@ type Settings struct {
 	Memory         memory.Memory
 	// Allowed reports whether a user has allowed what a check may find on the object.
 	Allowed func(check string, o *graph.Object) bool
+	// OutOfTime, if set, reports whether the checks must stop.
+	OutOfTime func() bool
 }
 
 // InScope reports whether objects at home in the namespace ("" for cluster-scoped ones) are judged.
@@ -65,14 +67,26 @@ func (p *Pass) Subjects(kinds ...schema.GroupKind) iter.Seq[*graph.Object] {
 	return func(yield func(*graph.Object) bool) {
 		for o := range objects {
 			switch {
+			case p.stopped():
+				return
 			case o.Deletion != nil || !p.judges(o):
-			case p.Seen.Live && o.Created > p.Seen.Now.Unix() && p.young(o): // Each look at a busy cluster brings more of these.
+			case p.Seen.Live && o.Created > p.Seen.Now.Unix() && p.young(o): // Each read of a busy cluster brings more of these.
 				p.Unsure(o)
 			case !yield(o):
 				return
 			}
 		}
 	}
+}
+
+// stopped reports whether the run's time is up. The check then has no verdict on anything that it has not reported.
+func (p *Pass) stopped() bool {
+	if p.OutOfTime == nil || !p.OutOfTime() {
+		return false
+	}
+	p.outcome.undecided[verdictKey{check: p.check.Name}] = true
+	p.Ask.RanOutOfTime()
+	return true
 }
 
 func (p *Pass) judges(o *graph.Object) bool {

@@ -43,7 +43,7 @@ type verdictKey struct {
 
 // Undecided reports whether a check could neither clear the object nor report it.
 func (o *Outcome) Undecided(check string, object *graph.Object) bool {
-	return o.undecided[verdictKey{check, object}]
+	return o.undecided[verdictKey{check, object}] || o.undecided[verdictKey{check: check}]
 }
 
 // Run runs the checks once, in order, and reports for those that are selected. The outcome is final only if the round

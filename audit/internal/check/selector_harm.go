@@ -149,33 +149,43 @@ func (n *overlaps) judgeBudgets() {
 		return
 	}
 	index := graph.NewPodIndex(n.evictable())
-	// clashes holds, for each budget, a workload that it shares and the budget that it shares it with.
-	first, clashes := map[*graph.Object]*graph.Object{}, map[*graph.Object][2]*graph.Object{}
-	bySelector := map[string]*graph.Object{}
-	for _, budget := range budgets {
-		selector := graph.DetailOf[graph.Selecting](budget).Selector
-		if selector == nil {
-			continue
-		}
-		repeated := bySelector[selector.String()] != nil
-		bySelector[selector.String()] = budget
-		for workload := range index.Matching(selector) {
-			rival := first[workload]
-			if rival == nil {
-				first[workload] = budget
-				continue
-			}
-			clashes[budget], clashes[rival] = [2]*graph.Object{workload, rival}, [2]*graph.Object{workload, budget}
-			if repeated { // The rest of its matches have been through this already.
-				break
-			}
-		}
-	}
+	clashes := budgetClashes(budgets, index)
 	for _, budget := range budgets {
 		if clash, found := clashes[budget]; found {
 			n.Report(budget, doubleBudget(budget, n.topWorkload(clash[0]), clash[1]))
 		}
 	}
+}
+
+// budgetClashes returns, for each budget that shares a workload, one such workload and the budget that it is shared with.
+func budgetClashes(budgets []*graph.Object, index *graph.PodIndex) map[*graph.Object][2]*graph.Object {
+	selectorOf := func(budget *graph.Object) graph.Selector { return graph.DetailOf[graph.Selecting](budget).Selector }
+	first, clashes := map[*graph.Object]*graph.Object{}, map[*graph.Object][2]*graph.Object{}
+	// A budget is followed no further than its first clash, so that many wide ones stay linear.
+	var cutShort []*graph.Object
+	for _, budget := range budgets {
+		for workload := range index.Matching(selectorOf(budget)) {
+			if rival := first[workload]; rival != nil {
+				clashes[budget], clashes[rival] = [2]*graph.Object{workload, rival}, [2]*graph.Object{workload, budget}
+				cutShort = append(cutShort, budget)
+				break
+			}
+			first[workload] = budget
+		}
+	}
+	cutShort = slices.CompactFunc(cutShort, func(a, b *graph.Object) bool { return selectorOf(a).String() == selectorOf(b).String() })
+	for _, budget := range budgets {
+		for workload := range index.Matching(selectorOf(budget)) {
+			if _, found := clashes[budget]; found {
+				break
+			}
+			covers := func(rival *graph.Object) bool { return selectorOf(rival).Matches(workload.PodLabels()) }
+			if i := slices.IndexFunc(cutShort, covers); i >= 0 {
+				clashes[budget] = [2]*graph.Object{workload, cutShort[i]}
+			}
+		}
+	}
+	return clashes
 }
 
 // evictable returns the Pods, and the workloads that have none. A Pod can have labels, such as its role, that its

@@ -36,7 +36,9 @@ var selectorOverlap = &Check{
 			}
 		}
 		for _, namespace := range slices.Sorted(maps.Keys(subjects)) {
-			newOverlaps(p, namespace, subjects[namespace]).judge()
+			if !p.stopped() {
+				newOverlaps(p, namespace, subjects[namespace]).judge()
+			}
 		}
 	},
 }

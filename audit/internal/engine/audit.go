@@ -55,6 +55,7 @@ type Audit struct {
 
 	source Source
 	config Config
+	began  time.Time
 	// running holds the selected checks, and those that must run for their sake.
 	selected, running []*check.Check
 	settings          *check.Settings
@@ -80,7 +81,7 @@ func Run(ctx context.Context, source Source, config Config) (*Audit, error) {
 }
 
 func begin(ctx context.Context, source Source, config Config) (a *Audit, err error) {
-	a = &Audit{source: source, config: config, settings: new(config.Settings), question: func(*graph.Asker) {}}
+	a = &Audit{source: source, config: config, began: time.Now(), settings: new(config.Settings), question: func(*graph.Asker) {}}
 	if a.selected, err = config.Catalog.Select(config.Checks); err != nil {
 		return nil, err
 	}

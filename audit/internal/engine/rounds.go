@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync/atomic"
+	"time"
 
 	"auditor/audit/internal/check"
 	"auditor/audit/internal/graph"
@@ -50,19 +52,36 @@ func (a *Audit) walk(ctx context.Context) {
 
 // settle asks and reads in turn, until the checks want nothing more.
 func (a *Audit) settle(ctx context.Context) error {
+	defer a.limitChecks(ctx)()
 	for round := 0; !errors.Is(ctx.Err(), context.Canceled); round++ {
 		a.ask(a.running)
 		wants, rediscover := a.round.Wants()
+		if errors.Is(ctx.Err(), context.Canceled) {
+			break
+		}
 		if a.reader == nil || len(wants) == 0 && !rediscover {
 			return nil
 		}
-		if round == maxRounds {
+		if round == maxRounds || a.settings.OutOfTime() {
 			a.round.GiveUp()
 			return nil
 		}
 		a.reader.Fetch(ctx, wants, rediscover)
 	}
 	return context.Cause(ctx)
+}
+
+// limitChecks stops the checks when ctx is cancelled, or a little after its deadline: what was read in time is still worth judging.
+func (a *Audit) limitChecks(ctx context.Context) (release func() bool) {
+	late := new(atomic.Bool)
+	a.settings.OutOfTime = late.Load
+	return context.AfterFunc(ctx, func() {
+		grace := time.Since(a.began) / 10
+		if errors.Is(ctx.Err(), context.Canceled) {
+			grace = 0
+		}
+		time.AfterFunc(grace, func() { late.Store(true) })
+	})
 }
 
 // ask runs one round.

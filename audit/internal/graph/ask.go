@@ -41,6 +41,11 @@ type Asker struct {
 	bodies     map[Want]bool
 }
 
+// RanOutOfTime makes a gap of the questions that will not be asked.
+func (a *Asker) RanOutOfTime() {
+	a.blind[report.Gap{Resource: "*", Cause: "the checks ran out of time; raise --timeout"}] = true
+}
+
 // Listed reports whether every object of a kind in a namespace ("" for all) has been seen.
 // That is so for a kind that the cluster is known not to serve.
 func (a *Asker) Listed(kind schema.GroupKind, namespace string) bool {

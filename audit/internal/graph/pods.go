@@ -23,10 +23,7 @@ type labelled struct {
 func NewPodIndex(objects []*Object) *PodIndex {
 	index := &PodIndex{byLabel: map[Pair][]labelled{}, byKey: map[string][]labelled{}}
 	for _, o := range objects {
-		entry := labelled{o, o.Labels}
-		if workload := DetailOf[Workload](o); workload != nil {
-			entry.labels = workload.Template
-		}
+		entry := labelled{o, o.PodLabels()}
 		index.all = append(index.all, entry)
 		for _, pair := range entry.labels {
 			index.byLabel[pair] = append(index.byLabel[pair], entry)
@@ -88,6 +85,14 @@ func (x *PodIndex) candidates(selector Selector) [][]labelled {
 		}
 	}
 	return best
+}
+
+// PodLabels returns the labels of a workload's template, or else the object's own.
+func (o *Object) PodLabels() Pairs {
+	if workload := DetailOf[Workload](o); workload != nil {
+		return workload.Template
+	}
+	return o.Labels
 }
 
 // Runs reports whether the object is a Pod or a workload, paused or not, that has not finished. Only their bodies tell

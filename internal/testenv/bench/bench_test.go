@@ -12,7 +12,7 @@ func TestTargetsAreJudgedOnMedians(t *testing.T) {
 	rows := (&bench{scale: 1}).allRows()
 	var out strings.Builder
 	printResults(&out, []result{
-		{rows[0], []sample{{wall: 1, memory: 50}, {wall: 90, memory: 50}, {wall: 2, memory: 50}},
+		{rows[0], []sample{{wall: 1, memory: 80}, {wall: 90, memory: 80}, {wall: 2, memory: 80}},
 			[]sample{{wall: 4, memory: 200}, {wall: 6, memory: 200}}},
 		{rows[2], []sample{{wall: 1}}, nil},
 		{rows[4], []sample{{wall: 13, memory: 900}}, []sample{{wall: 1}}},
@@ -20,7 +20,7 @@ func TestTargetsAreJudgedOnMedians(t *testing.T) {
 	for _, want := range []string{
 		"| 3 | 2.00 (1.00–90.00) |",
 		"| 2× as fast | 1/2.50 of it | met |",
-		"| 1/5 of the memory | 1/4.00 of it | **missed** |",
+		"| 1/4 of the memory | 1/2.50 of it | **missed** |",
 		"| kor | skipped: no path given |",
 		"| 50× as fast |  | skipped |",
 		"| at most 12× the time | 13.00× of it | **missed** |",
@@ -45,7 +45,7 @@ apiserver_response_sizes_sum{resource="pods",verb="LIST"} 1000
 }
 
 func TestWrongOutputIsRefused(t *testing.T) {
-	faults := seeded(200).Faults()
+	faults := seeded(200).Faults("dangling-owner")
 	output := func(count int, message string) []byte {
 		var r report.Report
 		for _, f := range faults[:count] {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log"
@@ -20,13 +21,13 @@ func exists(path string) bool {
 
 // cluster starts the kept cluster of that size. A new one is filled and restarted, so that every run finds it alike.
 func (b *bench) cluster(objects int) (plane *controlplane.Plane, stop func(), err error) {
-	dir := filepath.Join(b.data, fmt.Sprintf("cluster-%d", objects))
+	dir := filepath.Join(b.data, fmt.Sprintf("cluster-%d-%s", objects, filepath.Base(cmp.Or(b.etcd, "etcd"))))
 	held, err := lock(dir)
 	if err != nil {
 		return nil, nil, err
 	}
-	if err = fill(dir, objects); err == nil {
-		plane, err = controlplane.Launch(dir, controlplane.Options{})
+	if err = b.fill(dir, objects); err == nil {
+		plane, err = controlplane.Launch(dir, controlplane.Options{Etcd: b.etcd})
 	}
 	if err != nil {
 		_ = held.Unlock()
@@ -38,7 +39,7 @@ func (b *bench) cluster(objects int) (plane *controlplane.Plane, stop func(), er
 	}, nil
 }
 
-func fill(dir string, objects int) error {
+func (b *bench) fill(dir string, objects int) error {
 	done := filepath.Join(dir, "populated")
 	if exists(done) {
 		return nil
@@ -47,7 +48,7 @@ func fill(dir string, objects int) error {
 	if err := os.RemoveAll(dir); err != nil {
 		return err
 	}
-	plane, err := controlplane.Launch(dir, controlplane.Options{})
+	plane, err := controlplane.Launch(dir, controlplane.Options{Etcd: b.etcd})
 	if err != nil {
 		return err
 	}

@@ -22,6 +22,7 @@ import (
 
 type bench struct {
 	auditor, ownerRefs, kor string
+	etcd                    string
 	data, rows              string
 	rounds, korRounds       int
 	scale                   float64
@@ -34,6 +35,7 @@ func main() {
 	flag.StringVar(&b.auditor, "auditor", "bin/auditor", "the auditor's `path`")
 	flag.StringVar(&b.ownerRefs, "ownerrefs", "", "kubectl-check-ownerreferences' `path`; left out if empty")
 	flag.StringVar(&b.kor, "kor", "", "kor's `path`; left out if empty")
+	flag.StringVar(&b.etcd, "etcd", "", "etcd's `path`; if empty, the tests' old one, which slows the peer more than the auditor")
 	flag.StringVar(&b.data, "data", filepath.Join(testtools.Root(), ".tools", "bench"), "the `folder` that keeps clusters and dumps")
 	flag.StringVar(&b.rows, "rows", "owners,all,kor,rules,dump", "the comparisons to run")
 	flag.IntVar(&b.rounds, "rounds", 5, "measured runs of each program")

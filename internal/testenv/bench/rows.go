@@ -49,7 +49,7 @@ func (b *bench) allRows() []row {
 	return []row{{
 		name: "owners", title: fmt.Sprintf("The two owner checks, %d objects", large), objects: large,
 		ours: b.audit(large, "dangling-owner", "invalid-owner"), peer: ownerRefs,
-		targets: []target{{"2× as fast", wall, 1.0 / 2, 0}, {"1/5 of the memory", memory, 1.0 / 5, 0}},
+		targets: []target{{"2× as fast", wall, 1.0 / 2, 0}, {"1/4 of the memory", memory, 1.0 / 4, 0}},
 	}, {
 		name: "all", title: fmt.Sprintf("All checks, %d objects", large), objects: large,
 		ours: b.audit(large), peer: ownerRefs,

@@ -20,6 +20,8 @@ type Options struct {
 	Controllers bool
 	// Oldest selects the oldest supported Kubernetes, as AUDITOR_TEST_KUBERNETES=oldest does for every plane.
 	Oldest bool
+	// Etcd is the path of an etcd to run in place of the tests' own.
+	Etcd string
 	// APIServerFlags are added to kube-apiserver's.
 	APIServerFlags []string
 }

@@ -30,6 +30,9 @@ func (p *Plane) launch(name string, args ...string) (*testtools.Process, error) 
 		find = testtools.FindOldest
 	}
 	program, err := find(name)
+	if name == "etcd" && p.options.Etcd != "" {
+		program, err = p.options.Etcd, nil
+	}
 	if err != nil {
 		return nil, err
 	}

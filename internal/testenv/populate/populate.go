@@ -2,7 +2,8 @@
 //
 // Each namespace holds about 200 objects: ten applications (a Deployment, ReplicaSets, Pods, a Service, ConfigMaps
 // and a Secret, all referenced), custom resources spread over 60 CRDs, and live Leases. The only faults are the
-// ConfigMaps dangling-N (1 %), whose owner does not exist, and the Leases stale-N (0.2 %), last renewed in 2024.
+// ConfigMaps dangling-N (1 %), whose owner does not exist, the Leases stale-N (0.2 %), last renewed in 2024, and in
+// every fifth namespace a ConfigMap that nothing uses.
 package populate
 
 import (
@@ -21,6 +22,8 @@ const (
 	definitions  = 60
 	customs      = 33
 	liveLeases   = 4
+	litterEvery  = 5
+	litterName   = "spare"
 )
 
 // Cluster describes what to make. The seed fixes everything but what a server assigns.
@@ -61,6 +64,9 @@ func (c Cluster) Faults(checks ...string) []Fault {
 	}
 	for n := range c.stale() {
 		faults = append(faults, Fault{"stale-leader-lock", "Lease", namespaceName(n % c.namespaces()), staleName(n)})
+	}
+	for n := 0; n < c.namespaces(); n += litterEvery {
+		faults = append(faults, Fault{"unused", "ConfigMap", namespaceName(n), litterName})
 	}
 	return slices.DeleteFunc(faults, func(f Fault) bool { return len(checks) > 0 && !slices.Contains(checks, f.Check) })
 }

@@ -54,6 +54,9 @@ func survey(t *testing.T, list []byte) (names []string, found *report.Report) {
 		if owners := item.Metadata.OwnerReferences; len(owners) > 0 && !live[owners[0].UID] {
 			found.Findings = append(found.Findings, report.Finding{Check: "dangling-owner", Object: object})
 		}
+		if item.Kind == "ConfigMap" && item.Metadata.Name == litterName {
+			found.Findings = append(found.Findings, report.Finding{Check: "unused", Object: object})
+		}
 		if strings.HasPrefix(item.Spec.RenewTime, "2024") {
 			found.Findings = append(found.Findings, report.Finding{Check: "stale-leader-lock", Object: object})
 		}
@@ -67,7 +70,7 @@ func TestDumpHoldsExactlyItsFaults(t *testing.T) {
 	if again, _ := dump(t, small); !bytes.Equal(list, again) {
 		t.Error("one seed gave two dumps")
 	}
-	if result.Objects != definitions+2*198+6 || len(result.Faults) != 6 {
+	if result.Objects != definitions+2*198+7 || len(result.Faults) != 7 {
 		t.Errorf("made %d objects and %d faults", result.Objects, len(result.Faults))
 	}
 	_, found := survey(t, list)

@@ -50,6 +50,9 @@ func (c Cluster) fillNamespace(index int, create creator) error {
 			Data: map[string]string{"app.conf": t.text(1000)},
 		})
 	}
+	if index%litterEvery == 0 {
+		t.add(object{APIVersion: "v1", Kind: "ConfigMap", Metadata: metav1.ObjectMeta{Name: litterName}})
+	}
 	return t.err
 }
 

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Installs whichever of the tests' programs are missing. `install.sh conda` stops after those from conda-forge.
+# Installs whichever of the tests' programs are missing. `install.sh conda` stops after those from conda-forge,
+# and `install.sh bench` adds only the benchmark's etcd.
 # Everything goes into .tools, except Chromium, which needs its system libraries.
 set -euo pipefail
 cd "$(dirname "$0")/../../.."
@@ -66,8 +67,20 @@ browser() {
   missing+=("chromium, on PATH under that name (on Debian: sudo apt-get install chromium)")
 }
 
+# conda-forge has no current etcd. It is built in a module of its own, to keep its dependencies out of the product's.
+current_etcd() {
+  local version=v3.6.17 module=go.etcd.io/etcd/server/v3 source
+  if [[ -x $tools/etcd/etcd-$version ]]; then return; fi
+  echo "Building etcd $version into $tools/etcd"
+  source=$(mktemp -d)
+  (cd "$source" && go mod init etcd && go get $module@$version && go build -mod=mod -o "$tools/etcd/etcd-$version" $module)
+  rm -rf "$source"
+}
+
 from_conda env kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd=3.4.16 kubernetes-helm=4.2.0 seaweedfs=4.18 golangci-lint=2.12.2
-if [[ ${1:-} != conda ]]; then
+if [[ ${1:-} == bench ]]; then
+  current_etcd
+elif [[ ${1:-} != conda ]]; then
   from_conda oldest kubernetes-server=1.29.4
   from_debian prometheus-pushgateway prometheus-pushgateway
   from_debian promtool promtool prometheus

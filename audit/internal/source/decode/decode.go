@@ -18,6 +18,7 @@ type Decoder struct {
 	shared  interner
 	scratch []byte
 	record  record
+	scanner scanner
 	// traits holds those of the object being decoded, until they are shared.
 	traits graph.Traits
 }
@@ -78,6 +79,9 @@ func (d *Decoder) protobuf(r *graph.Resource, reader typedKind, data []byte) (*g
 func (d *Decoder) JSON(r *graph.Resource, version string, data []byte) (*graph.Object, error) {
 	reader, typed := typedKinds[r.GroupKind]
 	if !typed {
+		if d.fields.Readers[r.GroupKind] == nil {
+			return d.onlyWords(r, data)
+		}
 		var content map[string]any
 		if err := unmarshal(data, &content); err != nil {
 			return nil, err

@@ -1,6 +1,7 @@
 package decode
 
 import (
+	"bytes"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -56,11 +57,20 @@ func (r *record) mentionValues(values map[string]string) {
 // mentionBody notes every word outside an object's metadata, for kinds whose fields we do not know.
 func (r *record) mentionBody(content map[string]any) {
 	for key, value := range content {
-		// The status of a built-in kind is prose.
-		if key != "metadata" && key != "apiVersion" && key != "kind" && (key != "status" || !r.object.Resource.Builtin) {
+		if hasNames(r.object.Resource, key) {
 			r.mentionValue(value)
 		}
 	}
+}
+
+// hasNames reports whether a top-level field may name other objects. The status of a built-in kind is prose.
+func hasNames(r *graph.Resource, field string) bool {
+	return field != "metadata" && field != "apiVersion" && field != "kind" && (field != "status" || !r.Builtin)
+}
+
+// keyNames reports whether a map's key may be a name. Some APIs key by a Secret or a volume, and a quota by a StorageClass.
+func keyNames(r *graph.Resource, key string) bool {
+	return !r.Builtin || strings.Contains(key, ".storageclass.storage.k8s.io/")
 }
 
 func (r *record) mentionValue(value any) {
@@ -73,8 +83,7 @@ func (r *record) mentionValue(value any) {
 		}
 	case map[string]any:
 		for key, item := range value {
-			// Some APIs key a map by the name of a Secret or a volume, and a quota by that of a StorageClass.
-			if !r.object.Resource.Builtin || strings.Contains(key, ".storageclass.storage.k8s.io/") {
+			if keyNames(r.object.Resource, key) {
 				r.mention(key)
 			}
 			r.mentionValue(item)
@@ -157,14 +166,14 @@ func finalizerManagers(entries []metav1.ManagedFieldsEntry) map[string]string {
 	return managers
 }
 
+var statusField = []byte(`"f:status":`)
+
 // statusWritten returns when a field manager last changed the status, in Unix seconds, or 0.
 func statusWritten(entries []metav1.ManagedFieldsEntry) (latest int64) {
 	for _, entry := range entries {
-		var fields struct {
-			Status json.RawMessage `json:"f:status"`
-		}
 		// A kind with no status subresource has its status written with the rest.
-		if entry.Time != nil && (entry.Subresource == "status" || convert(entry.FieldsV1, &fields) == nil && fields.Status != nil) {
+		if entry.Time != nil &&
+			(entry.Subresource == "status" || entry.FieldsV1 != nil && bytes.Contains(entry.FieldsV1.GetRawBytes(), statusField)) {
 			latest = max(latest, entry.Time.Unix())
 		}
 	}

@@ -3,7 +3,6 @@ package kube
 import (
 	"bufio"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -28,8 +27,8 @@ const (
 		"application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json"
 	acceptProtobuf = "application/vnd.kubernetes.protobuf,application/json"
 
-	// maxDynamicPage keeps a page that is decoded whole within reason. Protobuf pages are streamed.
-	maxDynamicPage = 500
+	// maxJSONPage keeps within reason a page that the server, or the dynamic client, holds whole.
+	maxJSONPage = 500
 	// maxExpiries is how often one list may outlive its continue token.
 	maxExpiries = 5
 	readBuffer  = 64 << 10
@@ -84,9 +83,12 @@ func (l *lister) listAt(ctx context.Context, want graph.Want, version string, ca
 	if want.Name != "" {
 		options.FieldSelector = nameSelector(want.Name)
 	}
-	read := l.protobufPage
+	read := l.streamedPage
+	if l.options.Dynamic {
+		read = l.dynamicPage
+	}
 	if l.options.Dynamic || want.Body && !decode.HasProtobuf(want.Resource, version) {
-		read, options.Limit = l.dynamicPage, min(options.Limit, maxDynamicPage)
+		options.Limit = min(options.Limit, maxJSONPage)
 	}
 	var objects []*graph.Object
 	for expiries := 0; ; {
@@ -151,7 +153,7 @@ func withoutContent(err error) error {
 	return err
 }
 
-func (l *lister) protobufPage(ctx context.Context, want graph.Want, version string, options metav1.ListOptions) (page, error) {
+func (l *lister) streamedPage(ctx context.Context, want graph.Want, version string, options metav1.ListOptions) (page, error) {
 	r := want.Resource
 	request := l.protobuf.Get().AbsPath("/apis", r.Group, version)
 	if r.Group == "" {
@@ -169,6 +171,9 @@ func (l *lister) protobufPage(ctx context.Context, want graph.Want, version stri
 	accept, decodeItem := acceptMetadata, l.decoder.Metadata
 	if want.Body {
 		accept, decodeItem = acceptProtobuf, l.decoder.Protobuf
+		if !decode.HasProtobuf(r, version) {
+			accept = runtime.ContentTypeJSON
+		}
 	}
 	response, err := request.SetHeader("Accept", accept).Stream(ctx)
 	if statusCode(err) == http.StatusNotAcceptable {
@@ -190,29 +195,24 @@ func (l *lister) protobufPage(ctx context.Context, want graph.Want, version stri
 	return p, err
 }
 
-// jsonPage reads the answer of an aggregated API that has no protobuf. Its items may be whole or metadata alone.
+// jsonPage reads custom resources, or the answer of an aggregated API that has no protobuf, whose items may be metadata alone.
 func (l *lister) jsonPage(want graph.Want, version string) (page, error) {
-	var list struct {
-		Kind     string
-		Metadata metav1.ListMeta
-		Items    []json.RawMessage
-	}
-	if err := json.NewDecoder(l.buffer).Decode(&list); err != nil {
-		return page{}, err
-	}
-	if !strings.HasSuffix(list.Kind, "List") {
-		return page{}, errNotAList
-	}
-	p := page{next: list.Metadata.Continue}
-	for _, item := range list.Items {
+	var p page
+	list, err := wire.ReadJSONList(l.buffer, func(item []byte) error {
 		o, err := l.decoder.JSON(want.Resource, version, item)
 		if err != nil {
-			return page{}, permanent{err}
-		}
-		if list.Kind == "PartialObjectMetadataList" {
-			o.Body = nil
+			return permanent{err}
 		}
 		p.objects = append(p.objects, o)
+		return nil
+	})
+	if err == nil && !strings.HasSuffix(list.Kind, "List") {
+		err = errNotAList
 	}
-	return p, nil
+	if p.next = list.Continue; list.Kind == "PartialObjectMetadataList" {
+		for _, o := range p.objects {
+			o.Body = nil
+		}
+	}
+	return p, err
 }
