@@ -79,22 +79,26 @@ func (m *roomMaker) dropOldest(ctx context.Context) error {
 	return nil
 }
 
-// pastRuns names, oldest first, the runs that came before both the latest and the one that is being saved.
-// Any other may be about to commit.
+// pastRuns names, oldest first, the runs that have been replaced as the latest, or came before both it and the one that
+// is being saved. Any other may be about to commit.
 func (m *roomMaker) pastRuns(ctx context.Context) ([]string, error) {
 	keys, err := m.List(ctx, m.keys.Runs())
 	if err != nil {
 		return nil, err
 	}
-	before := m.saving
+	before, replaced := m.saving, map[string]bool{}
 	if current, _, err := GetRecord[head](ctx, m, m.keys.Head()); err == nil {
 		before = min(before, current.Name)
+		for _, run := range current.Recent { // Names do not order the runs of one second, or those of a wrong clock.
+			name := storekey.RunName(run.At, run.ID)
+			replaced[name] = name != current.Name && name != m.saving
+		}
 	} else if !errors.Is(err, sinks.ErrNotFound) {
 		return nil, err
 	}
 	var runs []string
 	for _, key := range keys {
-		if name, _, ours := storekey.RunOf(strings.TrimPrefix(key, m.keys.Runs())); ours && name < before {
+		if name, _, ours := storekey.RunOf(strings.TrimPrefix(key, m.keys.Runs())); ours && (name < before || replaced[name]) {
 			runs = append(runs, name)
 		}
 	}

@@ -166,3 +166,16 @@ func TestDeletionsReachTheDigestFromAStoreThatFilledDuringThePrune(t *testing.T)
 		})
 	}
 }
+
+func TestAFullStoreFreesItselfOfRunsWhoseNamesAreOutOfOrder(t *testing.T) {
+	d := fullDisk(t, 0)
+	d.limit = 1 << 30
+	for night := 9; night > 4; night-- {
+		ht.Save(t, d, ht.Report("prod", ht.Night(night), "a/x"))
+	}
+	d.limit = d.used()
+	_, r, err := runOn(t, d, 4, quarter)
+	must(t, err)
+	equal(t, "notice", saysFull(r), true)
+	equal(t, "the latest run", stored(t, d, "prod/runs/"+r.Run.ID+".json").Run.ID, r.Run.ID)
+}
