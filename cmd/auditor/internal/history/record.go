@@ -10,6 +10,9 @@ import (
 	"io"
 	"strings"
 
+	jsonv2 "github.com/go-json-experiment/json"
+	jsonv1 "github.com/go-json-experiment/json/v1"
+
 	"auditor/sinks"
 )
 
@@ -27,14 +30,19 @@ type envelope[T any] struct {
 
 // PutRecord stores a value as versioned JSON, compressed if the key ends in ".gz".
 func PutRecord[T any](ctx context.Context, store sinks.Store, key string, value *T, expect sinks.Version) error {
-	data, err := json.Marshal(envelope[T]{Version: recordVersion, Data: value})
-	if err == nil && strings.HasSuffix(key, ".gz") {
-		data, err = compress(data)
+	var data bytes.Buffer
+	var out io.Writer = &data
+	finish := func() error { return nil }
+	if strings.HasSuffix(key, ".gz") {
+		zipper := gzip.NewWriter(&data)
+		out, finish = zipper, zipper.Close
 	}
-	if err != nil {
+	// These are the bytes that encoding/json would give, without a whole copy of them before compression.
+	err := jsonv2.MarshalWrite(out, envelope[T]{Version: recordVersion, Data: value}, jsonv1.DefaultOptionsV1())
+	if err := errors.Join(err, finish()); err != nil {
 		return fmt.Errorf("encode %s: %w", key, err)
 	}
-	return store.Put(ctx, key, data, expect)
+	return store.Put(ctx, key, data.Bytes(), expect)
 }
 
 // GetRecord reads what [PutRecord] stored. Its error wraps [sinks.ErrNotFound] or [ErrRefused] where they apply.
@@ -69,14 +77,6 @@ func damaged(key string, cause error) error {
 func tooNew(key string, version, known int) error {
 	return fmt.Errorf("%w: %s has version %d, newer than this release's %d (upgrade auditor, or use another --store)",
 		ErrRefused, key, version, known)
-}
-
-func compress(data []byte) ([]byte, error) {
-	var packed bytes.Buffer
-	w := gzip.NewWriter(&packed)
-	_, err := w.Write(data)
-	err = errors.Join(err, w.Close())
-	return packed.Bytes(), err
 }
 
 func decompress(data []byte) ([]byte, error) {

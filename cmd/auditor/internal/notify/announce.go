@@ -119,13 +119,25 @@ func (c Channel) postWithoutStore(ctx context.Context, run sinks.Delivery, cause
 
 func (c Channel) publishWithPage(ctx context.Context, view sinks.Delivery) error {
 	if view.Report != nil && view.HTML == nil {
-		var page bytes.Buffer
-		if err := report.Write(&page, view.Report, report.HTML, report.Options{}); err != nil {
+		// The page is measured first, since a buffer that grows to fit a large one takes three times its size.
+		var size byteCount
+		if err := report.Write(&size, view.Report, report.HTML, report.Options{}); err != nil {
+			return err
+		}
+		page := bytes.NewBuffer(make([]byte, 0, size))
+		if err := report.Write(page, view.Report, report.HTML, report.Options{}); err != nil {
 			return err
 		}
 		view.HTML = page.Bytes()
 	}
 	return c.Publish(ctx, view)
+}
+
+type byteCount int
+
+func (n *byteCount) Write(p []byte) (int, error) {
+	*n += byteCount(len(p))
+	return len(p), nil
 }
 
 // post is one channel's announcement of one run.
