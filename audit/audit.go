@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"auditor/audit/internal/catalog"
+	"auditor/audit/internal/cause"
 	"auditor/audit/internal/check"
 	"auditor/audit/internal/engine"
 	"auditor/audit/internal/policy"
@@ -32,6 +33,9 @@ type Options struct {
 	Policy         Policy
 	// Rules are checks of one's own, which run after the built-in ones.
 	Rules []Rule
+	// TeamKeys lists the labels or annotations that name a finding's team: on the object, else its owners, else its namespace.
+	TeamKeys []string
+	Prices   Prices
 	// Cluster names the cluster in the report and among the backups. The default is the source's own name for it.
 	Cluster string
 	// Trigger says in the report what started the run.
@@ -45,6 +49,9 @@ type Options struct {
 	// Progress, if set, is called as each list of a live cluster ends, and never concurrently.
 	Progress func(Progress)
 }
+
+// Prices give what leftovers hold a monthly cost, in any one currency. Without them there is none.
+type Prices struct{ StorageGiBMonth, LoadBalancerMonth float64 }
 
 // Progress says how far the reading has come. Lists grows when the checks ask for more.
 type Progress struct{ Done, Lists, Objects int }
@@ -98,6 +105,10 @@ func (o *Options) config(source Source) (engine.Config, error) {
 		Catalog: catalog.Builtin(), Checks: o.Checks, Policy: o.Policy, Memory: o.Memory, Cluster: o.Cluster, Trigger: o.Trigger,
 		Settings: check.Settings{Namespaces: o.Namespaces, MinAge: o.MinAge, StuckAfter: o.StuckAfter, LockStaleAfter: o.LockStaleAfter},
 		Prune:    (*engine.PruneConfig)(o.Prune),
+	}
+	config.Accounting = cause.Accounting{TeamKeys: o.TeamKeys, Prices: cause.Prices(o.Prices)}
+	if err := config.Accounting.Validate(); err != nil {
+		return config, err
 	}
 	if demo, isDump := source.(*files); isDump && o.Memory == nil {
 		config.Memory = demo.memory

@@ -9,9 +9,10 @@ import (
 // Format is a way of writing a report.
 type Format string
 
-// The formats of a report.
+// The formats of a report. [Table] gives the top causes on one or two screens, and [Wide] every finding in full.
 const (
 	Table Format = "table"
+	Wide  Format = "wide"
 	JSON  Format = "json"
 	YAML  Format = "yaml"
 	HTML  Format = "html"
@@ -24,7 +25,7 @@ const (
 // ParseFormat returns the format with the given name, in any case. "text" means [Table], and "yml" [YAML].
 func ParseFormat(name string) (Format, error) {
 	switch format := Format(strings.ToLower(strings.TrimSpace(name))); format {
-	case Table, JSON, YAML, HTML, CSV, JUnit, Markdown:
+	case Table, Wide, JSON, YAML, HTML, CSV, JUnit, Markdown:
 		return format, nil
 	case "text":
 		return Table, nil
@@ -35,10 +36,10 @@ func ParseFormat(name string) (Format, error) {
 }
 
 func unknownFormat(name string) error {
-	return fmt.Errorf("unknown format %q: use table, json, yaml, html, csv, junit or markdown", name)
+	return fmt.Errorf("unknown format %q: use table, wide, json, yaml, html, csv, junit or markdown", name)
 }
 
-// Options adapts the [Table] format to a terminal. The other formats ignore it.
+// Options adapts [Table] and [Wide] to a terminal. The other formats ignore it.
 type Options struct {
 	// Width is the column at which sentences wrap; zero means 100. Names and commands never wrap.
 	Width int
@@ -52,6 +53,8 @@ func Write(w io.Writer, r *Report, format Format, options Options) error {
 	switch r = r.normalized(); format {
 	case Table:
 		err = writeTable(w, r, options)
+	case Wide:
+		err = writeWide(w, r, options)
 	case JSON:
 		err = writeJSON(w, r)
 	case YAML:

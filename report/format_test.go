@@ -23,14 +23,14 @@ import (
 func TestParseFormat(t *testing.T) {
 	for name, want := range map[string]report.Format{
 		"table": report.Table, "text": report.Table, "JSON": report.JSON, "yaml": report.YAML, "yml": report.YAML,
-		"html": report.HTML, "csv": report.CSV,
+		"html": report.HTML, "csv": report.CSV, "wide": report.Wide,
 	} {
 		if got, err := report.ParseFormat(name); got != want || err != nil {
 			t.Errorf("ParseFormat(%q) = %q, %v", name, got, err)
 		}
 	}
 	_, err := report.ParseFormat("xml")
-	mustContain(t, fmt.Sprint(err), `"xml"`, "table, json, yaml, html, csv, junit or markdown")
+	mustContain(t, fmt.Sprint(err), `"xml"`, "table, wide, json, yaml, html, csv, junit or markdown")
 	mustContain(t, fmt.Sprint(report.Write(io.Discard, fixtureReport(), "xml", report.Options{})), `unknown format "xml"`)
 	mustContain(t, fmt.Sprint(report.WriteExplanation(io.Discard, &report.Explanation{}, report.CSV, report.Options{})), `"csv"`)
 }

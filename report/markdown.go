@@ -29,7 +29,7 @@ func writeMarkdown(w io.Writer, r *Report) error {
 		}
 		return "- " + md.Code(gap.subject()) + ": " + sentence(gap.Cause) + "\n"
 	}))
-	causes, loose := openByCause(r.Causes, o.open)
+	causes, loose := openByCause(r.OpenCauses(), o.open)
 	out.WriteString(section("Causes", causes, markdownOpenBudget, causeBlock))
 	out.WriteString(section("Findings", loose, markdownOpenBudget+markdownListBudget-out.Len(), func(f *Finding) string {
 		return findingItem(f) + "\n  Remedy: " + sentence(f.Remedy.Summary) + "\n" + md.Command("  ", f.Remedy.Command)

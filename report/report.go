@@ -99,6 +99,8 @@ type Finding struct {
 	Cause string `json:"cause,omitempty"`
 	// Team is the value of one of the config's teamKeys on the object, its owners or its namespace.
 	Team string `json:"team,omitempty"`
+	// Holds is what the object and its dependents keep allocated. Nothing is counted for two findings.
+	Holds Holds `json:"holds,omitzero"`
 }
 
 // Object identifies a Kubernetes object.
@@ -221,7 +223,7 @@ type Point struct {
 	Gaps     int       `json:"gaps"`
 }
 
-// Point counts what needs attention in the report.
+// Point counts the report's open findings and gaps.
 func (r *Report) Point() Point {
 	point := Point{At: r.Run.StartedAt}
 	for i := range r.Findings {

@@ -47,20 +47,25 @@ func worstFirst(findings []Finding) []*Finding {
 
 // verdict is the report in a sentence. It says "No findings" only of a run that saw everything.
 func (o overview) verdict(r *Report) string {
-	attention := words.Count(len(o.open), "finding") + words.Agree(len(o.open), " needs", " need") + " attention"
+	urgent := o.Errors + o.Warnings
+	attention := words.Count(urgent, "finding") + words.Agree(urgent, " needs", " need") + " attention"
 	switch gaps := words.Count(len(r.Gaps), "gap"); {
-	case len(r.Gaps) > 0 && len(o.open) > 0:
+	case len(r.Gaps) > 0 && urgent > 0:
 		return attention + ", and " + gaps + " may hide more"
 	case len(r.Gaps) > 0 && r.Run.NothingJudged != "":
 		return "Incomplete audit: " + gaps + " may hide findings, and nothing was judged: " + r.Run.NothingJudged
 	case len(r.Gaps) > 0:
 		return "Incomplete audit: " + gaps + " may hide findings"
-	case len(o.open) > 0:
+	case urgent > 0:
 		return attention
 	case r.Run.NothingJudged != "":
 		return "Nothing was judged: " + r.Run.NothingJudged
 	case len(r.Unverified) > 0:
 		return words.Count(len(r.Unverified), "earlier finding") + " could not be verified"
+	case o.Infos > 0:
+		return words.Count(o.Infos, "finding") + " for information, and no error or warning"
+	case r.isFiltered():
+		return "No open finding passes the filter"
 	case !r.Run.judgedAll():
 		return "Nothing needs attention so far, but " + r.Run.unjudged()
 	case len(o.baselined) > 0:

@@ -14,6 +14,8 @@ type textView struct {
 	*printer.Printer
 	// compared is set when there is a previous run, without which a finding's status says nothing.
 	compared bool
+	// short is set for the table that must fit in [tableLines].
+	short bool
 }
 
 func newTextView(w io.Writer, options Options) textView {
@@ -22,24 +24,24 @@ func newTextView(w io.Writer, options Options) textView {
 
 func indentBy(columns int) printer.Span { return printer.Plain.Of(strings.Repeat(" ", columns)) }
 
-func writeTable(w io.Writer, r *Report, options Options) error {
+// writeWide gives every cause, and every finding in full.
+func writeWide(w io.Writer, r *Report, options Options) error {
 	v := newTextView(w, options)
 	v.compared = r.Run.Previous != ""
 	o := newOverview(r)
 	v.summary(r, o)
 	v.gaps(r.Gaps, len(r.Gaps))
+	list := newCauseList(r, o)
+	list.write(v, len(list.causes), list.addsToRemedies)
 	for _, group := range groupByCheck(o.open) {
 		v.group(group)
 	}
-	v.briefly("Allowed", printer.Dim.Of("allowed"), o.allowed)
-	v.briefly("In the baseline", printer.Dim.Of("baselined"), o.baselined)
-	v.briefly("Unverified: seen before, and not checked this time", printer.Yellow.Of("unverified"), worstFirst(r.Unverified))
-	v.briefly("Resolved", printer.Green.Of("resolved"), worstFirst(r.Resolved))
-	v.notices(r.Notices)
-	if len(r.Actions) > 0 {
-		v.Heading(printer.Bold.Of("Prune: " + pruneTally(r.Actions)))
-		v.actions(r.Actions)
-	}
+	v.briefly("Allowed", printer.Dim.Of("allowed"), o.allowed, len(o.allowed))
+	v.briefly("In the baseline", printer.Dim.Of("baselined"), o.baselined, len(o.baselined))
+	v.unverified(worstFirst(r.Unverified), len(r.Unverified))
+	v.resolved(worstFirst(r.Resolved), len(r.Resolved))
+	v.notices(r.Notices, len(r.Notices))
+	v.prune(r.Actions, len(r.Actions))
 	// The top of a long report has scrolled away by now.
 	if len(o.open) > 0 {
 		v.Line()
@@ -55,7 +57,7 @@ func writePlanText(w io.Writer, r *Report, options Options) error {
 		tally = "nothing to delete"
 	}
 	v.Text(indentBy(0), printer.Bold.Of("Prune plan for cluster "+r.Run.Cluster+": "+tally))
-	v.actions(r.Actions)
+	v.actions(r.Actions, len(r.Actions))
 	return v.Flush()
 }
 
@@ -63,7 +65,7 @@ func (v textView) summary(r *Report, o overview) {
 	v.verdict(r, o)
 	v.Line()
 	fact := func(label, text string) {
-		v.Text(printer.Dim.Of(fmt.Sprintf("  %-12s", label)), printer.Plain.Of(text))
+		v.Text(printer.Dim.Of(fmt.Sprintf("  %-12s", label)), printer.Plain.Of(v.clip(text)))
 	}
 	audited := words.Count(r.Run.Objects, "object") + ", " + words.Count(len(r.Run.Checks), "check")
 	if !r.Run.StartedAt.IsZero() {
@@ -78,6 +80,8 @@ func (v textView) summary(r *Report, o overview) {
 	if len(o.open) > 0 {
 		fact("Findings", o.bySeverity())
 	}
+	fact("They hold", r.Holds().String())
+	fact("By team", teamHoldings(r))
 	if v.compared {
 		fact("Changes", fmt.Sprintf("%s new, %s standing, %s resolved",
 			words.Number(o.fresh), words.Number(len(o.open)-o.fresh), words.Number(len(r.Resolved))))
@@ -93,7 +97,7 @@ func (v textView) verdict(r *Report, o overview) {
 		style = printer.Red
 	case o.Warnings > 0 || len(r.Gaps) > 0 || len(r.Unverified) > 0 || !r.Run.judgedAll():
 		style = printer.Yellow
-	case o.Infos > 0:
+	case o.Infos > 0 || r.isFiltered():
 		style = printer.Bold
 	}
 	v.Text(indentBy(0), style.Of(o.verdict(r)+"."))
@@ -110,30 +114,38 @@ func (v textView) gaps(gaps []Gap, limit int) {
 		if gap.Accepted {
 			label, subject = printer.Dim.Of("gap  "), subject+" (accepted)"
 		}
-		v.Entry(indentBy(5), printer.Plain.Of(gap.Cause), label, printer.Bold.Of(subject))
+		v.Entry(indentBy(5), printer.Plain.Of(v.clip(gap.Cause)), label, printer.Bold.Of(subject))
 	}
 	v.more(len(gaps) - limit)
 }
 
-func (v textView) notices(notices []Notice) {
+func (v textView) notices(notices []Notice, limit int) {
 	if len(notices) > 0 {
 		v.Heading(printer.Bold.Of("Notices (" + words.Number(len(notices)) + ")"))
 	}
-	for _, notice := range notices {
+	for _, notice := range notices[:limit] {
 		v.Entry(indentBy(2), printer.Plain.Of(notice.Message), printer.Blue.Of(notice.Code))
 	}
+	v.more(len(notices) - limit)
 }
 
 var outcomeStyles = map[Outcome]printer.Style{
 	Failed: printer.Red, Planned: printer.Yellow, Deleted: printer.Green, Terminating: printer.Yellow, Skipped: printer.Dim,
 }
 
-func (v textView) actions(actions []Action) {
+func (v textView) prune(actions []Action, limit int) {
+	if len(actions) > 0 {
+		v.Heading(printer.Bold.Of("Prune: " + pruneTally(actions)))
+		v.actions(actions, limit)
+	}
+}
+
+func (v textView) actions(actions []Action, limit int) {
 	column := 0
 	for i := range actions {
 		column = max(column, len(actions[i].Outcome)+2)
 	}
-	for _, action := range byUrgency(actions) {
+	for _, action := range byUrgency(actions)[:limit] {
 		head := []printer.Span{
 			outcomeStyles[action.Outcome].Of(fmt.Sprintf("%-*s", column, action.Outcome)),
 			printer.Bold.Of(action.Object.String()),
@@ -143,11 +155,16 @@ func (v textView) actions(actions []Action) {
 		}
 		v.Entry(indentBy(column), printer.Plain.Of(action.Reason), head...)
 	}
+	v.more(len(actions) - limit)
 }
 
 // more accounts for the lines that a shortened list leaves out.
 func (v textView) more(omitted int) {
+	format := JSON
+	if v.short {
+		format = Wide
+	}
 	if omitted > 0 {
-		v.Line(printer.Dim.Of("  … and " + words.Number(omitted) + " more (-o json has all)"))
+		v.Line(printer.Dim.Of(fmt.Sprintf("  … and %s more (-o %s has all)", words.Number(omitted), format)))
 	}
 }

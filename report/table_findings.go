@@ -45,6 +45,8 @@ func (v textView) finding(f *Finding, seen *repeats) {
 	if f.Allowed != nil {
 		v.Text(detailLabel("allowed"), printer.Plain.Of(f.Allowed.reasonText()))
 	}
+	v.Text(detailLabel("cause"), printer.Plain.Of(f.Cause))
+	v.Text(detailLabel("team"), printer.Plain.Of(f.Team))
 	label := detailLabel("evidence")
 	for _, evidence := range f.Evidence {
 		v.Hanging(label, indentBy(detailColumn+2), printer.Plain.Of(evidence))
@@ -74,18 +76,27 @@ func (v textView) age(f *Finding) printer.Span {
 	return printer.Span{}
 }
 
+func (v textView) unverified(findings []*Finding, limit int) {
+	v.briefly("Unverified: seen before, and not checked this time", printer.Yellow.Of("unverified"), findings, limit)
+}
+
+func (v textView) resolved(findings []*Finding, limit int) {
+	v.briefly("Resolved", printer.Green.Of("resolved"), findings, limit)
+}
+
 // briefly lists findings that need no action, a line each.
-func (v textView) briefly(title string, label printer.Span, findings []*Finding) {
+func (v textView) briefly(title string, label printer.Span, findings []*Finding, limit int) {
 	if len(findings) > 0 {
 		v.Heading(printer.Bold.Of(title + " (" + words.Number(len(findings)) + ")"))
 	}
-	for _, f := range findings {
+	for _, f := range findings[:limit] {
 		var reasonText printer.Span
 		if f.Allowed != nil {
 			reasonText = printer.Dim.Of(f.Allowed.reasonText())
 		}
 		v.Entry(indentBy(2), reasonText, label, printer.Plain.Of("  "+f.Check+"  "+f.Object.String()))
 	}
+	v.more(len(findings) - limit)
 }
 
 // repeats numbers the sentences that recur in a group, so that each is spelled out only once.

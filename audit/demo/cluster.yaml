@@ -367,6 +367,7 @@ metadata:
   uid: d3a0c0de-0000-4000-8000-000000000034
   creationTimestamp: '2026-09-01T08:00:00Z'
 spec: {resources: {requests: {storage: '500Gi'}}}
+status: {phase: Bound}
 ---
 apiVersion: v1
 kind: ConfigMap
@@ -377,3 +378,51 @@ metadata:
   creationTimestamp: '2026-09-01T08:00:00Z'
   annotations: {auditor/allow: 'Mounted again every December'}
 data: {text: closed}
+---
+# An operator was removed by deleting its namespace. These were elsewhere.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata:
+  name: backup
+  uid: d3a0c0de-0000-4000-8000-000000000050
+  creationTimestamp: '2026-09-01T08:00:00Z'
+webhooks:
+- name: check.backup.example.com
+  clientConfig: {service: {namespace: backup-system, name: hooks}}
+  rules: [{apiGroups: [backup.example.com], apiVersions: ['*'], operations: [CREATE, UPDATE], resources: ['*']}]
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: schedules.backup.example.com
+  uid: d3a0c0de-0000-4000-8000-000000000051
+  creationTimestamp: '2026-09-01T08:00:00Z'
+spec:
+  group: backup.example.com
+  scope: Cluster
+  names: {kind: Schedule, plural: schedules}
+  versions: [{name: v1, served: true, storage: true}]
+---
+apiVersion: backup.example.com/v1
+kind: Schedule
+metadata:
+  name: nightly
+  uid: d3a0c0de-0000-4000-8000-000000000052
+  creationTimestamp: '2026-09-01T08:00:00Z'
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: backup-manager
+  uid: d3a0c0de-0000-4000-8000-000000000053
+  creationTimestamp: '2026-09-01T08:00:00Z'
+rules: [{apiGroups: [backup.example.com], resources: [schedules, schedules/status], verbs: ['*']}]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: backup-manager
+  uid: d3a0c0de-0000-4000-8000-000000000054
+  creationTimestamp: '2026-09-01T08:00:00Z'
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: backup-manager}
+subjects: [{kind: ServiceAccount, namespace: backup-system, name: manager}]

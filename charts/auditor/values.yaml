@@ -54,6 +54,15 @@ pruneRules: []
 #    kinds: [Secret]
 #    namespaces: ["preview-*"]
 
+# The labels or annotations that name a finding's team: on the object, else its owners, else its namespace.
+teamKeys: []
+#  - team
+
+# Monthly prices, in any one currency, for the storage and load balancers that leftovers hold.
+prices: {}
+#  storageGiBMonth: 0.08
+#  loadBalancerMonth: 18
+
 # Slack channels that get one team's findings.
 routes: []
 #  - channel: C0123456789

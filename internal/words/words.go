@@ -2,7 +2,9 @@
 package words
 
 import (
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -32,4 +34,38 @@ func Minute(t time.Time) string {
 		return ""
 	}
 	return t.UTC().Format("2006-01-02 15:04 UTC")
+}
+
+// Kinds spells a count of objects of one kind: "1 Ingress", "2 NetworkPolicies".
+func Kinds(n int, kind string) string {
+	plural := kind + "s"
+	switch stem, endsInY := strings.CutSuffix(kind, "y"); {
+	case endsInY && strings.TrimRight(stem, "aeiou") == stem:
+		plural = stem + "ies"
+	case slices.ContainsFunc([]string{"ss", "us", "x", "ch", "sh"}, func(end string) bool { return strings.HasSuffix(kind, end) }):
+		plural = kind + "es"
+	case strings.HasSuffix(kind, "s"):
+		plural = kind
+	}
+	return Number(n) + " " + Agree(n, kind, plural)
+}
+
+// Some joins the first few names and counts the rest: "a, b and c", or "a, b, c and 4 more".
+func Some(names []string, shown int) string {
+	if len(names) > shown {
+		names = append(names[:shown:shown], Number(len(names)-shown)+" more")
+	}
+	if last := len(names) - 1; last > 0 {
+		return strings.Join(names[:last], ", ") + " and " + names[last]
+	}
+	return strings.Join(names, "")
+}
+
+// Bytes spells a size in the binary units of Kubernetes' storage: "512 MiB", "1.5 TiB".
+func Bytes(n int64) string {
+	size, units := float64(n), []string{"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"}
+	for ; size >= 1024; units = units[1:] {
+		size /= 1024
+	}
+	return strings.TrimSuffix(strconv.FormatFloat(size, 'f', 1, 64), ".0") + " " + units[0]
 }

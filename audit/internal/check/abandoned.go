@@ -104,7 +104,7 @@ func (p *Pass) left(o *graph.Object, verdict deployer.Verdict) report.Finding {
 		Reason: verdict.Reason, Severity: report.Warning, Message: verdict.Message,
 		Related: refs(verdict.Record), Evidence: []string{verdict.Evidence}, Collector: neverCollected,
 	}
-	if storage := graph.DetailOf[graph.Storage](o); storage != nil {
+	if storage := graph.DetailOf[graph.Storage](o); storage != nil && (o.Is(graph.Volume) || storage.Bound()) {
 		finding.Evidence = append(finding.Evidence, "It holds "+storage.Size+".")
 	}
 	finding.Remedy = p.removal(o, p.noteUsers(o, &finding), "Otherwise put it back under a deployer, or give it a keep mark.")

@@ -17,12 +17,20 @@ func TestACheckAloneFindsWhatItDoesAmongAll(t *testing.T) {
 	}
 	for _, path := range paths {
 		f := parse(t, read(t, filepath.Base(path)))
-		all := f.run(t, true, audit.Options{}).Report.Findings
+		all := withoutCauses(f.run(t, true, audit.Options{}).Report.Findings)
 		for _, c := range audit.Checks() {
 			want := slices.DeleteFunc(slices.Clone(all), func(finding report.Finding) bool { return finding.Check != c.Name })
-			if got := f.run(t, true, audit.Options{Checks: []string{c.Name}}).Report.Findings; !reflect.DeepEqual(got, want) {
+			if got := withoutCauses(f.run(t, true, audit.Options{Checks: []string{c.Name}}).Report.Findings); !reflect.DeepEqual(got, want) {
 				t.Errorf("%s: %s alone gives\n%v\nwant\n%v", path, c.Name, got, want)
 			}
 		}
 	}
+}
+
+// withoutCauses clears what hangs on the other findings of a run.
+func withoutCauses(findings []report.Finding) []report.Finding {
+	for i := range findings {
+		findings[i].Cause, findings[i].Holds = "", report.Holds{}
+	}
+	return findings
 }

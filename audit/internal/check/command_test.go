@@ -61,7 +61,7 @@ func TestRemediesSpareWhatMatters(t *testing.T) {
 --- {kind: ConfigMap, metadata: {name: rollback, `+gone+`}}
 --- {kind: ConfigMap, metadata: {name: by-flag, `+gone+`}}
 --- {kind: ConfigMap, metadata: {name: idle, `+gone+`}}
---- {kind: PersistentVolumeClaim, metadata: {name: data}, spec: {resources: {requests: {storage: 5Gi}}}}
+--- {kind: PersistentVolumeClaim, metadata: {name: data}, spec: {resources: {requests: {storage: 5Gi}}}, status: {phase: Bound}}
 --- {kind: Namespace, metadata: {name: old, `+deleted+`}}
 --- {kind: Ingress, metadata: {name: shop, namespace: old, finalizers: [ingress.k8s.aws/resources], `+deleted+`}}
 --- {kind: Secret, metadata: {name: mon, finalizers: [ceph.rook.io/disaster-protection], `+deleted+`}}`).run(t, true, audit.Options{}).Report

@@ -31,7 +31,7 @@ var danglingOwner = &Check{
 		{OwnerKindRemoved, "The owner's kind is no longer served. Installing it again makes the collector delete the object."},
 	},
 	Run: func(p *Pass) {
-		lingering := 0
+		var lingering []int
 		for o := range p.Subjects() {
 			owners, dead := p.faultyOwners(o, graph.OwnerState.Dangling)
 			switch {
@@ -41,18 +41,40 @@ var danglingOwner = &Check{
 			default:
 				reported := len(p.outcome.Found)
 				p.Report(o, p.dangling(o, owners, dead))
-				if collectable(owners) {
-					lingering += len(p.outcome.Found) - reported
+				if collectable(owners) && len(p.outcome.Found) > reported {
+					lingering = append(lingering, reported)
 				}
 			}
 		}
-		if lingering >= stalledAt {
+		if len(lingering) >= stalledAt {
+			p.blameCollector(lingering)
 			p.Notice(report.Notice{Code: "collector-stalled", Message: fmt.Sprintf(
 				"%d objects have a dead owner of a served kind, which a working garbage collector deals with in seconds. "+
 					"Check that kube-controller-manager runs, and look in its log for a broken conversion webhook or API service. "+
-					"Once it recovers it deletes each of them that has no other owner.", lingering)})
+					"Once it recovers it deletes each of them that has no other owner.", len(lingering))})
 		}
 	},
+}
+
+// blameCollector makes one cause of the findings at those positions. What must be kept is saved before the collector wakes.
+func (p *Pass) blameCollector(positions []int) {
+	root := &Root{
+		Key:     "collector-stalled",
+		Summary: fmt.Sprintf("The garbage collector has stalled: %d objects outlive their owners.", len(positions)),
+	}
+	for _, i := range positions {
+		found := &p.outcome.Found[i]
+		if found.Root = root; found.Severity == report.Error {
+			root.Steps = append(root.Steps, report.Step{
+				Summary: fmt.Sprintf("The collector is set to delete %s. %s", found.Object, found.Remedy.Summary), Command: found.Remedy.Command,
+			})
+		}
+	}
+	root.Steps = append(root.Steps, report.Step{
+		Summary: "Check that kube-controller-manager runs, and look in its log for a broken conversion webhook or API service. " +
+			"Once it recovers it deletes each of these objects that has no other owner.",
+		Command: "kubectl get lease/kube-controller-manager -n kube-system -o yaml",
+	})
 }
 
 func (p *Pass) dangling(o *graph.Object, owners []graph.Owner, dead []int) report.Finding {

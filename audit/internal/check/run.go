@@ -17,6 +17,8 @@ type Found struct {
 	Subject *graph.Object
 	// Root is nil unless the check knows the root cause.
 	Root *Root
+	// Dead is set if the object is a leftover that nothing alive was found to use.
+	Dead bool
 }
 
 // Outcome is what one round of checks came to.
@@ -65,6 +67,7 @@ func Run(ask *graph.Asker, known *facts.Facts, checks, selected []*Check, settin
 		}
 		pass.check.Run(pass)
 	}
+	outcome.describeLeftovers(ask)
 	outcome.Unreported = aside.Found
 	return outcome
 }

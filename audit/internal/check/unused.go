@@ -62,7 +62,7 @@ func (p *Pass) unusedFinding(o *graph.Object) report.Finding {
 			finding.Reason, finding.Message, finding.Evidence = "named-by-leftovers", "Only leftovers use it.", finding.Evidence[1:]
 		}
 	}
-	if storage := graph.DetailOf[graph.Storage](o); storage != nil && storage.Size != "" {
+	if storage := graph.DetailOf[graph.Storage](o); storage != nil && storage.Size != "" && (o.Is(graph.Volume) || storage.Bound()) {
 		finding.Message += " It holds " + storage.Size + "."
 	}
 	if by := p.Life().Mentioner(o); by != nil {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"auditor/audit/internal/cause"
 	"auditor/audit/internal/check"
 	"auditor/audit/internal/graph"
 	"auditor/audit/internal/policy"
@@ -16,7 +17,7 @@ import (
 	"auditor/report"
 )
 
-// Report applies the allowlist to the outcome, and puts everything in order.
+// Report applies the allowlist to the outcome, gathers the causes, and puts everything in order.
 func (a *Audit) Report() *report.Report {
 	s := a.seen
 	r := &report.Report{
@@ -25,8 +26,9 @@ func (a *Audit) Report() *report.Report {
 			ID: runID(s.Now, s.Live), StartedAt: s.Now, Trigger: cmp.Or(a.config.Trigger, "manual"),
 			Objects: len(s.Objects()), TooYoung: len(a.outcome.Young), Namespaces: a.settings.Namespaces, DryRun: !s.Live,
 		},
-		Findings: a.findings(), Gaps: a.gaps(), Expiries: a.policy.Expiries(),
+		Gaps: a.gaps(), Expiries: a.policy.Expiries(),
 	}
+	r.Findings, r.Causes = a.findingsAndCauses()
 	r.Run.Cluster, r.Run.ClusterUID = a.identity()
 	for _, c := range a.selected {
 		r.Run.Checks = append(r.Run.Checks, c.Name)
@@ -46,13 +48,19 @@ func (a *Audit) identity() (name, uid string) {
 }
 
 func (a *Audit) findings() []report.Finding {
+	findings, _ := a.findingsAndCauses()
+	return findings
+}
+
+func (a *Audit) findingsAndCauses() ([]report.Finding, []report.Cause) {
 	findings := make([]report.Finding, len(a.outcome.Found))
 	for i := range a.outcome.Found {
 		findings[i] = a.outcome.Found[i].Finding
 		findings[i].Allowed = a.allowance(&a.outcome.Found[i])
 	}
+	causes := cause.Gather(a.seen, a.config.Catalog.Facts, a.config.Accounting, a.outcome.Found, findings)
 	slices.SortFunc(findings, report.Finding.Compare)
-	return findings
+	return findings, causes
 }
 
 func (a *Audit) allowance(found *check.Found) *report.Allowed {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"auditor/audit/internal/catalog"
+	"auditor/audit/internal/cause"
 	"auditor/audit/internal/check"
 	"auditor/audit/internal/graph"
 	"auditor/audit/internal/memory"
@@ -36,6 +37,8 @@ type Config struct {
 	Memory []byte
 	// Cluster overrides the source's name for itself, and Trigger says what started the run.
 	Cluster, Trigger string
+	// Accounting names teams and prices what leftovers hold.
+	Accounting cause.Accounting
 	// Prune is nil unless a plan is wanted.
 	Prune *PruneConfig
 }
@@ -89,7 +92,11 @@ func begin(ctx context.Context, source Source, config Config) (a *Audit, err err
 	if config.Prune != nil && len(config.Policy.Allow) > 0 { // Narrowing a run must not get round a rule that allows another finding.
 		a.running = config.Catalog.Checks
 	}
-	if a.seen, a.reader, err = source.Open(ctx, config.Catalog.FieldsFor(a.running)); err != nil {
+	fields := config.Catalog.FieldsFor(a.running)
+	for _, key := range config.Accounting.TeamKeys {
+		fields.Annotations[key] = true
+	}
+	if a.seen, a.reader, err = source.Open(ctx, fields); err != nil {
 		return nil, err
 	}
 	if a.settings.Memory, err = memory.Decode(config.Memory); err != nil {

@@ -28,6 +28,9 @@ func (s *Snapshot) ClaimingSet(claim *Object) *Object {
 	return nil
 }
 
+// Bound reports whether a claim has storage. One in a manifest has no phase, and counts if it names its volume.
+func (s *Storage) Bound() bool { return s.Phase == "Bound" || s.Phase == "" && s.Volume != "" }
+
 // VolumeOf returns the volume that a claim is bound to, or nil.
 func (s *Snapshot) VolumeOf(claim *Object) *Object {
 	if storage := DetailOf[Storage](claim); storage != nil && storage.Volume != "" {

@@ -21,7 +21,7 @@ configmap://{{ .Release.Namespace }}?owner={{ include "auditor.fullname" . }}
 
 {{- define "auditor.config" -}}
 {{- $config := pick .Values "allow" "acceptGaps" "pruneRules" "routes" "rules" -}}
-{{- range $key, $names := pick .Values "namespaces" "checks" -}}
+{{- range $key, $names := pick .Values "namespaces" "checks" "teamKeys" "prices" -}}
 {{- if $names }}{{ $_ := set $config $key $names }}{{ end -}}
 {{- end -}}
 {{- if not .Values.rbac.readSecrets -}}

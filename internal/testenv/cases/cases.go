@@ -51,10 +51,11 @@ type Case struct {
 	// Dump is "plain" or "complete" if the case is read as a dump, and never applied.
 	Dump string
 	// Config is the content of its config file, if it has one.
-	Config    string
-	Wants     []Want
-	Steps     []string
-	Manifests string
+	Config       string
+	Wants        []Want
+	Explanations []Explanation
+	Steps        []string
+	Manifests    string
 }
 
 // All returns the embedded cases in name order, and panics if one is malformed.
@@ -95,7 +96,7 @@ func Parse(name, text string) (Case, error) {
 			return c, fmt.Errorf("case %s, line %d: %w", name, i+1, err)
 		}
 	}
-	if len(c.Wants) == 0 {
+	if len(c.Wants)+len(c.Explanations) == 0 {
 		return c, fmt.Errorf("case %s: it wants nothing", name)
 	}
 	if c.Dump != "" && (len(c.Steps) > 0 || c.Cluster != "shared") {
@@ -126,7 +127,7 @@ func (c *Case) directive(line string) error {
 		c.Config += config + "\n"
 	}
 	if !strings.HasPrefix(line, "# want ") {
-		return nil
+		return c.explanation(line)
 	}
 	m := wantLine.FindStringSubmatch(line)
 	if m == nil {

@@ -72,6 +72,8 @@ func TestParseRefusesMistakes(t *testing.T) {
 		"# want REPORT Pod a/b: no check\n" + sample,
 		"# want KEEP Pod a/[b: bad glob\n" + sample,
 		"# cluster: own\n" + sample,
+		"# says: Pod a/b\n" + sample,
+		"# one cause: Pod a/b, a/c\n" + sample,
 		"# dump: whole\n" + sample,
 		"# dump: plain\n# then: true\n" + sample,
 		"# want KEEP Pod a/b: no manifests\n",
@@ -139,5 +141,28 @@ func TestInstallRunsStepsAndSettles(t *testing.T) {
 	}
 	if plane.Kubectl(t, "-n", "case22-stuck", "get", "kafkatopic/orders", "-o", "jsonpath={.metadata.deletionTimestamp}") == "" {
 		t.Error("the deleted namespace has not been swept")
+	}
+}
+
+func TestGradeExplanations(t *testing.T) {
+	pod := func(name, cause string) report.Finding {
+		return report.Finding{Object: report.Object{Kind: "Pod", Namespace: "a", Name: name}, Message: `held by "x"`, Cause: cause}
+	}
+	r := &report.Report{
+		Findings: []report.Finding{pod("one", "1"), pod("two", "1"), pod("three", "2")},
+		Causes:   []report.Cause{{ID: "1", Steps: []report.Step{{Command: "force it"}}}, {ID: "2"}},
+	}
+	for line, right := range map[string]bool{
+		`says: Pod a/one: held by "x"`: true, "says: Pod a/one: force it": true, "says: Pod a/three: force it": false,
+		"never says: Pod a/three: force it": true, "never says: Pod a/t*: force it": false,
+		"one cause: Pod a/one, Pod a/two": true, "one cause: Pod a/one, Pod a/three": false, "one cause: Pod a/one, Pod a/none": false,
+	} {
+		c, err := Parse("sample", "# "+line+"\n---\n")
+		if err != nil {
+			t.Fatal(err)
+		}
+		if result := Grade([]Case{c}, r, Options{}); (len(result.Faults) == 0) != right {
+			t.Errorf("%s: %s", line, result)
+		}
 	}
 }

@@ -37,6 +37,7 @@ const (
 	FalseFinding  Class = "false finding"
 	WrongDeletion Class = "wrong deletion"
 	NotPruned     Class = "not pruned"
+	Misexplained  Class = "misexplained"
 )
 
 // Fault is a contradiction between a report and a verdict.
@@ -48,6 +49,9 @@ type Fault struct {
 }
 
 func (f Fault) String() string {
+	if f.Class == Misexplained {
+		return fmt.Sprintf("%s: %s: %s", f.Case, f.Class, f.Detail)
+	}
 	return fmt.Sprintf("%s: %s %s %s: %s: %s", f.Case, f.Want.Verdict, f.Want.Kind, f.Want.Path, f.Class, f.Detail)
 }
 
@@ -66,8 +70,8 @@ func (r Result) String() string {
 		count[fault.Class]++
 		fmt.Fprintln(&text, fault)
 	}
-	fmt.Fprintf(&text, "found %d of %d; false findings %d; wrong deletions %d; not pruned %d",
-		r.Wanted-count[Missed], r.Wanted, count[FalseFinding], count[WrongDeletion], count[NotPruned])
+	fmt.Fprintf(&text, "found %d of %d; false findings %d; wrong deletions %d; not pruned %d; misexplained %d",
+		r.Wanted-count[Missed], r.Wanted, count[FalseFinding], count[WrongDeletion], count[NotPruned], count[Misexplained])
 	return text.String()
 }
 
@@ -75,6 +79,11 @@ func (r Result) String() string {
 func Grade(cases []Case, r *report.Report, options Options) Result {
 	var result Result
 	for _, c := range cases {
+		for _, explanation := range c.Explanations {
+			if len(options.Checks) == 0 && !explanation.metBy(r) { // A narrowed run knows only a part of each cause.
+				result.Faults = append(result.Faults, Fault{Case: c.Name, Class: Misexplained, Detail: explanation.Line})
+			}
+		}
 		for _, want := range c.Wants {
 			fault := func(class Class, detail string) {
 				result.Faults = append(result.Faults, Fault{c.Name, want, class, detail})

@@ -44,6 +44,7 @@ type Printer struct {
 	out   *bufio.Writer
 	width int
 	color bool
+	lines int
 }
 
 // New returns a printer that wraps at width, or at a default if that is not positive.
@@ -63,6 +64,7 @@ func (p *Printer) Line(spans ...Span) {
 		_, _ = p.out.WriteString(span.text)
 	}
 	_ = p.out.WriteByte('\n')
+	p.lines++
 }
 
 // Text writes wrapped text after a label, with later lines hanging under the first. Empty text writes nothing.
@@ -105,3 +107,13 @@ func (p *Printer) Heading(title Span) {
 
 // Flush writes what is buffered, and returns the first error of any write.
 func (p *Printer) Flush() error { return p.out.Flush() }
+
+// Width is the column at which text wraps.
+func (p *Printer) Width() int { return p.width }
+
+// Measure returns how many lines write would take, and writes nothing.
+func (p *Printer) Measure(write func(*Printer)) int {
+	trial := New(io.Discard, p.width, false)
+	write(trial)
+	return trial.lines
+}

@@ -63,7 +63,7 @@ func TestNoSecretValueIsShown(t *testing.T) {
 
 	store, dumped := t.TempDir(), dump(t, plane, "json")
 	for _, command := range []string{
-		"run --min-age 0 -o table --store " + store, "run --min-age 0 -o json --reader dynamic --store " + store,
+		"run --min-age 0 -o wide --store " + store, "run --min-age 0 -o json --reader dynamic --store " + store,
 		"run --min-age 0 -o yaml --dry-run --prune", "run --min-age 0 -o html --dry-run", "run --min-age 0 -o csv --complete --from " + dumped,
 		"explain secret/applied -n vault", "explain secret/released -n vault -o json", "explain namespace/vault -o json",
 	} {

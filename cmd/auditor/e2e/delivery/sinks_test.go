@@ -96,7 +96,7 @@ func TestOneFailureStopsNothingElse(t *testing.T) {
 		t.Helper()
 		s.leave("faults", name)
 		s.env = slices.Concat(working, env)
-		result := s.auditor(1, "run", "--fail-on=info")
+		result := s.auditor(1, "run", "--fail-on=info", "-o=wide")
 		s.contains(result.Stdout, "faults/"+name)
 		s.contains(result.Stderr, cause)
 	}

@@ -26,8 +26,8 @@ It exits 3 if NEW has a gap that is not accepted, and else 4 for a new finding a
 		Example: `  auditor diff before.json after.json --fail-on warning -o markdown`,
 		RunE:    o.run,
 	}
-	cmd.Flags().StringVarP(&o.output, "output", "o", "table", "table, json, yaml, html, csv, junit or markdown")
-	completeWith(cmd, "output", "table", "json", "yaml", "html", "csv", "junit", "markdown")
+	cmd.Flags().StringVarP(&o.output, "output", "o", "table", "table, wide, json, yaml, html, csv, junit or markdown")
+	completeWith(cmd, "output", "table", "wide", "json", "yaml", "html", "csv", "junit", "markdown")
 	o.failOn.addFlag(cmd, "a new finding")
 	return cmd
 }

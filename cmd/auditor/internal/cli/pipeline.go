@@ -71,6 +71,7 @@ func (p *pipeline) load(cmd *cobra.Command) error {
 	}
 	p.audit.Policy, p.audit.Cluster = p.settings.file.Policy, p.storage.cluster
 	p.audit.Rules = p.settings.file.Rules
+	p.audit.TeamKeys, p.audit.Prices = p.settings.file.TeamKeys, p.settings.file.Prices
 	if p.prune {
 		p.audit.Prune = &p.pruning
 	}

@@ -15,6 +15,7 @@ type runOptions struct {
 	pipeline
 	dumps  dumps
 	fleet  fleet
+	filter filter
 	output string
 	failOn failOn
 	yes    bool
@@ -40,9 +41,10 @@ Exit codes, of which the lowest that applies wins:
 		RunE: o.run,
 	}
 	flags := cmd.Flags()
-	flags.StringVarP(&o.output, "output", "o", "table", "table, json, yaml, html, csv, junit or markdown")
+	flags.StringVarP(&o.output, "output", "o", "table", "table, wide, json, yaml, html, csv, junit or markdown")
 	o.failOn.addFlag(cmd, "an open finding")
-	completeWith(cmd, "output", "table", "json", "yaml", "html", "csv", "junit", "markdown")
+	completeWith(cmd, "output", "table", "wide", "json", "yaml", "html", "csv", "junit", "markdown")
+	o.filter.addFlags(cmd)
 	o.dumps.addFlags(cmd)
 	flags.BoolVarP(&o.yes, "yes", "y", false, "prune without asking")
 	o.addFlags(cmd)
@@ -68,10 +70,13 @@ func (o *runOptions) run(cmd *cobra.Command, args []string) error {
 	if err := o.failOn.validate(&o.settings); err != nil {
 		return err
 	}
+	if err := o.filter.validate(&o.settings); err != nil {
+		return err
+	}
 	o.judgeYoungAtGate(o.failOn)
 	r, err := o.auditOnce(cmd)
 	if r != nil {
-		err = errors.Join(err, report.Write(cmd.OutOrStdout(), r, format, displayOptions(cmd.OutOrStdout())))
+		err = errors.Join(err, o.filter.print(cmd, r, format))
 	}
 	if err != nil {
 		return err

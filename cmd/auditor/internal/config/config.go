@@ -34,6 +34,8 @@ type File struct {
 	Policy   audit.Policy
 	Rules    []audit.Rule
 	Routes   []notify.Route
+	TeamKeys []string
+	Prices   audit.Prices
 	settings map[string]setting
 }
 
@@ -140,6 +142,8 @@ var sections = map[string]func(*parser, *yaml.Node) error{
 	"allow":      (*parser).allowRule,
 	"acceptGaps": (*parser).gapRule,
 	"pruneRules": (*parser).pruneRule,
+	"teamKeys":   (*parser).teamKey,
+	"prices":     (*parser).prices,
 	"routes":     (*parser).route,
 	"rules":      (*parser).userRule,
 }

@@ -1,0 +1,127 @@
+// Package cause gathers findings by what a person would mend, and says who that is, what it costs and how to go about it.
+//
+// A finding goes to the first of these that it fits: a root that its check named, such as a stuck deletion or a stalled
+// collector; the remains of one release, application or operator; one missing object that several need; and else the
+// findings that are like it. Nothing here asks for more to be read.
+package cause
+
+import (
+	"slices"
+
+	"auditor/audit/internal/catalog/facts"
+	"auditor/audit/internal/check"
+	"auditor/audit/internal/graph"
+	"auditor/internal/causeid"
+	"auditor/internal/words"
+	"auditor/report"
+)
+
+// member is a finding that is not allowed.
+type member struct {
+	*check.Found
+	// reported is its copy in the report.
+	reported *report.Finding
+}
+
+// gatherer holds the causes found so far.
+type gatherer struct {
+	seen  *graph.Snapshot
+	facts *facts.Facts
+	// members is worst first.
+	members []member
+	// refusing holds the members that are dead webhooks, and refuse the requests that they intercept.
+	refusing []member
+	// allowed holds the objects with an allowed finding, which no step deletes.
+	allowed map[*graph.Object]bool
+	causes  []report.Cause
+}
+
+// Gather returns the ranked causes, and sets the cause, team and holdings of each finding. findings[i] is found[i] as
+// it will be reported.
+func Gather(
+	seen *graph.Snapshot, known *facts.Facts, accounting Accounting, found []check.Found, findings []report.Finding,
+) []report.Cause {
+	if len(found) == 0 {
+		return nil
+	}
+	g := &gatherer{seen: seen, facts: known, allowed: map[*graph.Object]bool{}}
+	for i := range found {
+		if findings[i].Team = accounting.team(seen, found[i].Subject); findings[i].Allowed != nil {
+			g.allowed[found[i].Subject] = true
+		} else {
+			g.members = append(g.members, member{&found[i], &findings[i]})
+		}
+	}
+	slices.SortFunc(g.members, func(a, b member) int { return a.Compare(b.Finding) })
+	for _, m := range g.members {
+		if m.deadHook() && m.Severity == report.Error && graph.DetailOf[graph.Webhooks](m.Subject) != nil {
+			g.refusing = append(g.refusing, m)
+		}
+	}
+	accounting.countHoldings(seen, g.members)
+	g.gatherByRoot()
+	g.gatherRemains()
+	g.gatherByMissing()
+	return g.gatherAlike(findings)
+}
+
+func (m member) taken() bool { return m.reported.Cause != "" }
+
+// add makes a cause. With no steps, it gets its findings' remedies.
+func (g *gatherer) add(key, summary string, steps []report.Step, members []member) {
+	id := causeid.Of(key)
+	g.causes = append(g.causes, report.Cause{ID: id, Summary: summary, Steps: steps})
+	for _, m := range members {
+		m.reported.Cause = id
+	}
+}
+
+// gatherByMissing makes one cause of an object that several others need.
+func (g *gatherer) gatherByMissing() {
+	needing := map[report.Object][]member{}
+	for _, m := range g.members {
+		if !m.taken() && m.Broken() && m.Reason == "missing" && !m.Leftover() && len(m.Related) > 0 {
+			needing[m.Related[0]] = append(needing[m.Related[0]], m)
+		}
+	}
+	for missing, members := range needing {
+		if len(members) > 1 {
+			summary := missing.String() + " does not exist, and is needed by " + words.Some(namesOf(members), 3) + "."
+			step := report.Step{Summary: "Create " + missing.String() + ". If it is gone for good, take it out of each of them, or delete them."}
+			g.add("missing "+keyOf(missing), summary, []report.Step{step}, members)
+		}
+	}
+}
+
+// gatherAlike leaves the rest to the report's own grouping, which also counts and ranks every cause.
+func (g *gatherer) gatherAlike(findings []report.Finding) []report.Cause {
+	causes := (&report.Report{Findings: findings, Causes: g.causes}).OpenCauses()
+	byID := make(map[string]member, len(g.members))
+	for _, m := range g.members {
+		byID[m.ID] = m
+	}
+	for i := range causes {
+		c := &causes[i]
+		if byID[c.Findings[0]].taken() {
+			continue
+		}
+		members := make([]member, len(c.Findings))
+		for n, id := range c.Findings {
+			members[n] = byID[id]
+			members[n].reported.Cause = c.ID
+		}
+		// A broken object that is no part of any remains may be wanted, and only in need of mending.
+		if !members[0].Broken() && slices.ContainsFunc(members, g.removable) {
+			c.Steps = g.removal(checkOutsideUse, members)
+		}
+	}
+	return causes
+}
+
+func namesOf(members []member) []string {
+	names := make([]string, len(members))
+	for i, m := range members {
+		names[i] = m.Object.Kind + " " + m.Object.Name
+	}
+	return names
+}

@@ -1,0 +1,146 @@
+package cause
+
+import (
+	"fmt"
+	"slices"
+
+	"auditor/audit/internal/graph"
+	"auditor/internal/words"
+	"auditor/report"
+)
+
+// name says what the remains are of.
+func (r *remains) name() string {
+	switch first := r.ties[0]; first.kind {
+	case toGoneDeployer, toLiveDeployer:
+		// No report quotes a Secret's annotations.
+		if !slices.ContainsFunc(r.members, func(m member) bool { return originOf(m) == first.name && !m.Subject.Is(graph.Secret) }) {
+			return "the deployer that " + r.members[0].Object.String() + " names"
+		}
+		return first.name
+	case toGroup:
+		return "the operator for " + words.Some(r.groups(), 2)
+	case toEmptyNamespace:
+		return "what ran in namespace " + first.name
+	}
+	return "the program behind " + r.members[0].Object.String()
+}
+
+// groups lists the API groups, or their domains if there are many.
+func (r *remains) groups() []string {
+	var groups []string
+	for _, t := range r.ties {
+		if t.kind == toGroup {
+			groups = append(groups, t.name)
+		}
+	}
+	if len(groups) > 2 {
+		for i := range groups {
+			groups[i] = domainOf(groups[i])
+		}
+		slices.Sort(groups)
+	}
+	return slices.Compact(groups)
+}
+
+func (r *remains) summary(members []member) string {
+	objects := objectsOf(members)
+	what := words.Count(len(objects), "object")
+	if len(objects) == 1 {
+		what = objects[0].String()
+	}
+	if worst := harm(members); worst != "" && len(objects) == 1 {
+		what += ", " + worst
+	} else if worst != "" {
+		what += ", among them " + worst
+	} else if len(objects) > 1 {
+		what = kindsOf(objects)
+	}
+	if r.ties[0].kind == toLiveDeployer {
+		return fmt.Sprintf("No longer wanted by %s: %s.", r.name(), what)
+	}
+	return fmt.Sprintf("The remains of %s: %s.", r.name(), what)
+}
+
+// harm names the parts that do damage where they lie.
+func harm(members []member) string {
+	var apis, webhooks, conversions int
+	for _, m := range members {
+		switch {
+		case !m.deadHook() || m.Severity != report.Error:
+		case m.Subject.Is(graph.APIService):
+			apis++
+		case m.Subject.Is(graph.CRD):
+			conversions++
+		default:
+			webhooks++
+		}
+	}
+	var parts []string
+	add := func(n int, one, many string) {
+		if n > 0 {
+			parts = append(parts, words.Agree(n, one, words.Number(n)+" "+many))
+		}
+	}
+	add(apis, "an APIService that stops namespaces from being deleted", "APIServices that stop namespaces from being deleted")
+	add(webhooks, "a webhook that refuses requests", "webhooks that refuse requests")
+	add(conversions, "a CRD whose conversion fails", "CRDs whose conversion fails")
+	return words.Some(parts, len(parts))
+}
+
+func objectsOf(members []member) []*graph.Object {
+	objects := make([]*graph.Object, len(members))
+	for i, m := range members {
+		objects[i] = m.Subject
+	}
+	return graph.Sorted(objects)
+}
+
+// kindsOf is like "2 ClusterRoles and 1 Service", with the commonest kinds first.
+func kindsOf(objects []*graph.Object) string {
+	const shown = 3
+	counts := map[string]int{}
+	var kinds []string
+	for _, o := range objects {
+		if counts[o.Resource.Kind]++; counts[o.Resource.Kind] == 1 {
+			kinds = append(kinds, o.Resource.Kind)
+		}
+	}
+	slices.SortStableFunc(kinds, func(a, b string) int { return counts[b] - counts[a] })
+	var parts []string
+	rest := len(objects)
+	for _, kind := range kinds[:min(len(kinds), shown)] {
+		parts, rest = append(parts, words.Kinds(counts[kind], kind)), rest-counts[kind]
+	}
+	if rest > 0 {
+		parts = append(parts, words.Count(rest, "other object"))
+	}
+	return words.Some(parts, len(parts))
+}
+
+// remainsSteps first has a person decide. Dead webhooks elsewhere that would refuse a step come next.
+func (g *gatherer) remainsSteps(r *remains) []report.Step {
+	name := r.name()
+	decision := "Make sure that " + name + " is meant to be gone. If it is not, install it again, and skip the rest."
+	if r.ties[0].kind == toLiveDeployer {
+		decision = "Make sure that these were dropped on purpose. If not, put them back in the source of " + name + ", and skip the rest."
+	}
+	if !slices.ContainsFunc(r.members, g.removable) {
+		return nil
+	}
+	var groups []string
+	for _, m := range r.members {
+		if group := groupOf(m.Subject); group != "" && !m.Subject.Is(graph.CRD) && !slices.Contains(groups, group) {
+			groups = append(groups, group)
+		}
+	}
+	members := slices.Clone(r.members)
+	for _, m := range g.refusing {
+		hooks := graph.DetailOf[graph.Webhooks](m.Subject)
+		if slices.ContainsFunc(hooks.Groups, func(group string) bool { return slices.Contains(groups, group) }) &&
+			!slices.Contains(members, m) {
+			members = append(members, m)
+		}
+	}
+	return g.removal(decision, members)
+}

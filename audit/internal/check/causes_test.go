@@ -1,0 +1,138 @@
+package check_test
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"auditor/audit"
+	"auditor/report"
+)
+
+func causeOf(t *testing.T, r *report.Report, object string) report.Cause {
+	t.Helper()
+	id := about(t, r, object).Cause
+	return r.Causes[slices.IndexFunc(r.Causes, func(c report.Cause) bool { return c.ID == id })]
+}
+
+func stepsOf(c report.Cause) string { return fmt.Sprint(c.Steps) }
+
+func TestEveryOpenFindingHasOneCause(t *testing.T) {
+	paths, err := filepath.Glob("testdata/*.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, path := range paths {
+		r := parse(t, read(t, filepath.Base(path))).run(t, true, audit.Options{}).Report
+		listed, ids := map[string][]string{}, map[string]bool{}
+		for _, c := range r.Causes {
+			if ids[c.ID] || c.Summary == "" || len(c.Steps) == 0 || len(c.Findings) == 0 {
+				t.Errorf("%s: repeated or incomplete: %+v", path, c)
+			}
+			ids[c.ID] = true
+			for _, id := range c.Findings {
+				listed[id] = append(listed[id], c.ID)
+			}
+		}
+		for _, f := range r.Findings {
+			if f.Open() && !slices.Equal(listed[f.ID], []string{f.Cause}) || !f.Open() && (f.Cause != "" || listed[f.ID] != nil) {
+				t.Errorf("%s: %s has cause %q, and is listed by %q", path, f.Object, f.Cause, listed[f.ID])
+			}
+		}
+	}
+}
+
+func TestOneMoreFinishedJobIsTheSameCause(t *testing.T) {
+	causes := func(jobs int) []report.Cause {
+		var text string
+		for i := range jobs {
+			text += fmt.Sprintf("\n--- {kind: Job, metadata: {name: j%d}, status: {conditions: [%s]}}", i,
+				"{type: Complete, status: 'True', lastTransitionTime: '2025-01-01T00:00:00Z'}")
+		}
+		return parse(t, text).run(t, true, audit.Options{}).Report.Causes
+	}
+	one, many := causes(1), causes(300)
+	if len(one) != 1 || len(many) != 1 || one[0].ID != many[0].ID || len(many[0].Findings) != 300 {
+		t.Fatalf("one Job gives %+v, and 300 give %d causes", one, len(many))
+	}
+	if deleted := strings.Count(stepsOf(many[0]), " job/j"); deleted != 300 || len(many[0].Steps) > 10 {
+		t.Errorf("%d steps delete %d Jobs", len(many[0].Steps), deleted)
+	}
+}
+
+func TestStepsSpareWhatLivesOrIsAllowed(t *testing.T) {
+	marks := func(release string) string {
+		return "meta.helm.sh/release-name: " + release + ", meta.helm.sh/release-namespace: default"
+	}
+	r := parse(t, `
+--- {kind: Deployment, metadata: {name: web, annotations: {`+marks("shop")+`}}, spec: {template: {spec: {volumes: [{configMap: {name: used}}]}}}}
+--- {kind: ConfigMap, metadata: {name: used, annotations: {`+marks("shop")+`}}}
+--- {kind: ConfigMap, metadata: {name: idle, annotations: {`+marks("shop")+`}}}
+--- {kind: ConfigMap, metadata: {name: wanted, annotations: {auditor/allow: ours, `+marks("shop")+`}}}
+--- {kind: ConfigMap, metadata: {name: parent, annotations: {`+marks("shop")+`}}}
+--- {kind: Deployment, metadata: {name: child, ownerReferences: [{kind: ConfigMap, name: parent}]}}
+--- {kind: Secret, metadata: {name: key, annotations: {`+marks("hush-hush")+`}}}`).run(t, true, audit.Options{}).Report
+	shop := causeOf(t, r, "Deployment default/web")
+	if !strings.HasPrefix(shop.Summary, "The remains of Helm release default/shop:") || len(shop.Findings) != 4 {
+		t.Errorf("got %+v", shop)
+	}
+	var deletions []string
+	for _, step := range shop.Steps {
+		if strings.HasPrefix(step.Command, "kubectl delete") {
+			deletions = append(deletions, step.Command)
+		}
+	}
+	if want := []string{"kubectl delete configmap/idle -n default --ignore-not-found"}; !slices.Equal(deletions, want) {
+		t.Errorf("the steps delete with %q", deletions)
+	}
+	if other := causeOf(t, r, "Secret default/key"); other.ID == shop.ID || strings.Contains(fmt.Sprint(other), "hush") {
+		t.Errorf("another release is the same cause, or a Secret's annotation is quoted: %+v", other)
+	}
+}
+
+func TestTeamsAndCost(t *testing.T) {
+	f := parse(t, `
+--- {kind: Namespace, metadata: {name: default, labels: {team: shop}}}
+--- {kind: PersistentVolumeClaim, metadata: {name: bound}, spec: {volumeName: disk}, status: {phase: Bound, capacity: {storage: 100Gi}}}
+--- {kind: PersistentVolume, metadata: {name: disk}, spec: {capacity: {storage: 100Gi}, persistentVolumeReclaimPolicy: Delete, claimRef: {namespace: default, name: bound}}, status: {phase: Bound}}
+--- {kind: PersistentVolumeClaim, metadata: {name: pending}, spec: {resources: {requests: {storage: 9Ti}}}, status: {phase: Pending}}
+--- {kind: PersistentVolume, metadata: {name: released}, spec: {capacity: {storage: 2Ti}, persistentVolumeReclaimPolicy: Retain, claimRef: {namespace: default, name: gone}}, status: {phase: Released}}
+--- {kind: Service, metadata: {name: edge, annotations: {acme.io/owner: network}}, spec: {type: LoadBalancer, selector: {app: gone}}}
+--- {kind: Deployment, metadata: {name: api, labels: {team: payments}}}
+--- {kind: ConfigMap, metadata: {name: owned, ownerReferences: [{kind: Deployment, name: api}, {kind: Deployment, name: gone}]}}`)
+	r := f.run(t, true, audit.Options{TeamKeys: []string{"team", "acme.io/owner"}, Prices: audit.Prices{StorageGiBMonth: 0.1, LoadBalancerMonth: 18}}).Report
+	for object, want := range map[string]struct {
+		team  string
+		holds report.Holds
+		says  string
+	}{
+		"PersistentVolumeClaim default/pending": {"shop", report.Holds{StorageBytes: 100 << 30, MonthlyCost: 10}, "destroys the data on 100 GiB"},
+		"PersistentVolume released":             {"shop", report.Holds{StorageBytes: 2 << 40, MonthlyCost: 204.8}, "leaves 2 TiB"},
+		"Service default/edge":                  {"network", report.Holds{LoadBalancers: 1, MonthlyCost: 18}, "address is given up"},
+		"ConfigMap default/owned":               {"payments", report.Holds{}, "dead reference"},
+	} {
+		if c := causeOf(t, r, object); c.Team != want.team || c.Holds != want.holds || !strings.Contains(stepsOf(c), want.says) {
+			t.Errorf("%s: got %+v, want %+v", object, c, want)
+		}
+	}
+	if total := r.Holds().String(); total != "2.1 TiB and 1 load balancer, about 232.80 a month" {
+		t.Errorf("the cluster's leftovers hold %s", total)
+	}
+	unpriced := f.run(t, true, audit.Options{}).Report
+	if holds := unpriced.Holds(); holds.MonthlyCost != 0 || holds.StorageBytes != r.Holds().StorageBytes || unpriced.Causes[0].Team != "" {
+		t.Errorf("with no prices or keys: %+v", unpriced.Causes)
+	}
+}
+
+func TestAStalledCollectorIsOneCause(t *testing.T) {
+	text := "--- {kind: PersistentVolumeClaim, metadata: {name: data, ownerReferences: [{kind: Deployment, name: gone}]}}"
+	for i := range 5 {
+		text += fmt.Sprintf("\n--- {kind: ConfigMap, metadata: {name: c, namespace: n%d, ownerReferences: [{kind: Deployment, name: gone}]}}", i)
+	}
+	causes := parse(t, text).run(t, true, audit.Options{}).Report.Causes
+	if len(causes) != 1 || len(causes[0].Steps) != 2 || !strings.Contains(causes[0].Steps[0].Command, "patch persistentvolumeclaim/data") {
+		t.Errorf("want one cause that first saves the claim, got %+v", causes)
+	}
+}

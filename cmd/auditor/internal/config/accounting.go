@@ -1,0 +1,45 @@
+package config
+
+import (
+	"cmp"
+	"strconv"
+
+	"go.yaml.in/yaml/v3"
+
+	"auditor/audit"
+)
+
+func (p *parser) teamKey(node *yaml.Node) error {
+	value := resolve(node)
+	if value.Kind != yaml.ScalarNode {
+		return p.errorf(node, "teamKeys takes the keys of labels or annotations, as in [team]")
+	}
+	if err := (&audit.Options{TeamKeys: []string{value.Value}}).Validate(); err != nil {
+		return p.errorf(node, "%w", err)
+	}
+	p.file.TeamKeys = append(p.file.TeamKeys, value.Value)
+	return nil
+}
+
+func (p *parser) prices(node *yaml.Node) error {
+	f := p.fields(node, "prices", "storageGiBMonth", "loadBalancerMonth")
+	read := func(name string, price *float64) {
+		e, given := f.byName[name]
+		if !given {
+			return
+		}
+		value, err := strconv.ParseFloat(f.text(name), 64)
+		if err != nil {
+			f.fail(e.key, "%s takes a number with no currency sign, as in 0.08", name)
+		} else if *price != 0 && *price != value {
+			f.fail(e.key, "%s is given another value earlier", name)
+		}
+		*price = value
+	}
+	read("storageGiBMonth", &p.file.Prices.StorageGiBMonth)
+	read("loadBalancerMonth", &p.file.Prices.LoadBalancerMonth)
+	if err := (&audit.Options{Prices: p.file.Prices}).Validate(); err != nil {
+		return cmp.Or(f.err, p.errorf(node, "%w", err))
+	}
+	return f.err
+}

@@ -1,0 +1,14 @@
+// Package causeid makes the IDs of causes.
+package causeid
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"strings"
+)
+
+// Of returns the ID of the cause that the words identify. It is short, since people type it.
+func Of(words ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(words, "\x00")))
+	return hex.EncodeToString(sum[:6])
+}

@@ -1,0 +1,71 @@
+package report
+
+import (
+	"slices"
+	"strings"
+
+	"auditor/internal/words"
+)
+
+// Filter picks the findings to show. The zero value picks all.
+type Filter struct {
+	MinSeverity Severity
+	// Teams and Causes each pick the findings that have one of their values.
+	Teams, Causes []string
+}
+
+// filteredNotice is the code of the notice by which a part of a report cannot pass for the whole.
+const filteredNotice = "filtered"
+
+// Filtered returns the report with only the findings that the filter picks, and their causes and actions. All gaps stay.
+// The report itself is not changed.
+func (r *Report) Filtered(filter Filter) *Report {
+	if filter.String() == "" {
+		return r
+	}
+	out, kept := *r, map[string]bool{}
+	for _, list := range []*[]Finding{&out.Findings, &out.Resolved, &out.Unverified} {
+		*list = slices.DeleteFunc(slices.Clone(*list), func(f Finding) bool {
+			kept[f.ID] = filter.picks(&f)
+			return !kept[f.ID]
+		})
+	}
+	out.Causes = causesOf(slices.DeleteFunc(worstFirst(out.Findings), func(f *Finding) bool { return f.Allowed != nil }), r.Causes)
+	out.Actions = slices.DeleteFunc(slices.Clone(r.Actions), func(a Action) bool { return !kept[a.Finding] && !a.attempted() })
+	out.Trend = nil
+	message := "Only findings " + filter.String() + " are shown, which leaves out " +
+		words.Count(len(r.Findings)-len(out.Findings), "finding")
+	if hidden := len(r.Actions) - len(out.Actions); hidden > 0 {
+		message += " and " + words.Count(hidden, "line") + " of the prune plan"
+	}
+	out.Notices = slices.Concat([]Notice{{Code: filteredNotice, Message: message + "."}}, r.Notices)
+	return &out
+}
+
+// attempted reports whether the action touched the cluster, which no filter may hide.
+func (a *Action) attempted() bool { return a.Outcome != Planned && a.Outcome != Skipped }
+
+func (r *Report) isFiltered() bool {
+	return slices.ContainsFunc(r.Notices, func(n Notice) bool { return n.Code == filteredNotice })
+}
+
+func (filter Filter) picks(f *Finding) bool {
+	return f.Severity.Rank() >= filter.MinSeverity.Rank() &&
+		(len(filter.Teams) == 0 || slices.Contains(filter.Teams, f.Team)) &&
+		(len(filter.Causes) == 0 || slices.Contains(filter.Causes, f.Cause))
+}
+
+// String is like "of severity warning or above and of team shop". It is empty for a filter that picks all.
+func (filter Filter) String() string {
+	var parts []string
+	if filter.MinSeverity.Rank() > Info.Rank() {
+		parts = append(parts, "of severity "+string(filter.MinSeverity)+" or above")
+	}
+	if len(filter.Teams) > 0 {
+		parts = append(parts, "of team "+strings.Join(filter.Teams, " or "))
+	}
+	if len(filter.Causes) > 0 {
+		parts = append(parts, "of cause "+strings.Join(filter.Causes, " or "))
+	}
+	return strings.Join(parts, " and ")
+}
