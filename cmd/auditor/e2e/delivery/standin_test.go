@@ -53,6 +53,7 @@ func littered(configMaps int) http.HandlerFunc {
 				next = strconv.Itoa(to)
 			}
 		}
-		fmt.Fprintf(w, `{"apiVersion": "v1", "kind": "%sList", "metadata": {"continue": %q}, "items": [%s]}`, kind, next, strings.Join(items, ","))
+		fmt.Fprintf(w, `{"apiVersion": "v1", "kind": "%sList", "metadata": {"continue": %q}, "items": [%s]}`,
+			kind, next, strings.Join(items, ","))
 	}
 }
