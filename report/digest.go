@@ -59,6 +59,7 @@ type Entry struct {
 	Check    string   `json:"check"`
 	Severity Severity `json:"severity"`
 	Object   Object   `json:"object"`
+	Team     string   `json:"team,omitempty"`
 	// At is when it was first seen, resolved or pruned, or when it is due.
 	At time.Time `json:"at"`
 }

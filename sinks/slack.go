@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"path"
 	"slices"
 	"strings"
 	"time"
@@ -77,12 +76,7 @@ func newWebhook(webhook string) (*Slack, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the Slack webhook: %w", err)
 	}
-	hidden := secrets{webhook, address.RawQuery}
-	// The path's last part is the secret proper, unless it is too short to be one.
-	if last := path.Base(address.Path); len(last) >= 8 {
-		hidden = append(hidden, address.Path, last)
-	}
-	return &Slack{webhook: webhook, secrets: hidden, retries: sinkRetries}, nil
+	return &Slack{webhook: webhook, secrets: webhookSecrets(webhook, address), retries: sinkRetries}, nil
 }
 
 // Publish posts the run's changes and its failure, or nothing if it has neither. With a bot token the HTML page follows
@@ -91,11 +85,7 @@ func (s *Slack) Publish(ctx context.Context, run Delivery) error {
 	if run.Changes.Empty() && run.Err == nil {
 		return nil
 	}
-	content := slackmsg.Run{Cluster: run.Cluster, Report: run.Report, Changes: run.Changes, URL: run.URL}
-	if run.Err != nil {
-		content.Failure = cmp.Or(s.secrets.redactText(run.Err.Error()), "no reason was given")
-	}
-	posted, err := s.post(ctx, slackmsg.ForRun(content))
+	posted, err := s.post(ctx, slackmsg.ForRun(chatRun(run, s.secrets)))
 	if err != nil || s.webhook != "" || len(run.HTML) == 0 {
 		return err
 	}

@@ -63,10 +63,21 @@ prices: {}
 #  storageGiBMonth: 0.08
 #  loadBalancerMonth: 18
 
-# Slack channels that get one team's findings.
+# Channels that get one team's findings. A webhookEnv is a key in the Secret of slack, teams or webhook.
 routes: []
 #  - channel: C0123456789
 #    namespaces: ["shop-*"]
+#  - {name: Shop, teams: [shop], minSeverity: warning, type: teams, webhookEnv: SHOP_WEBHOOK}
+
+baseline:
+  # A ConfigMap with an earlier report, whose findings are set aside. serve reads it once, as it starts.
+  existingConfigMap: ""
+  # The report may be gzipped, to fit.
+  key: baseline.json
+
+policyReports:
+  # Whether to keep the findings in the cluster as openreports.io Reports. Install their CRDs first.
+  enabled: false
 
 store:
   # configmap: in the release's namespace. Needs no set-up, holds no backups, and goes on uninstall.
@@ -103,8 +114,19 @@ slack:
   existingSecret: ""
   # Required with a bot token.
   channel: ""
-  # Where people can open the HTML report, for a link in each message.
+  # Takes the place of reportURL, if that is empty.
   reportURL: ""
+
+teams:
+  # A Secret with TEAMS_WEBHOOK_URL. Setting it turns on Microsoft Teams, and the digest.
+  existingSecret: ""
+
+webhook:
+  # A Secret with AUDITOR_WEBHOOK_URL, and to sign each post AUDITOR_WEBHOOK_SECRET. Setting it turns on the digest too.
+  existingSecret: ""
+
+# Where people can open the HTML report, for a link in each message.
+reportURL: ""
 
 digest:
   # Turn it off in all but one of the clusters that share a bucket.

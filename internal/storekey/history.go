@@ -64,8 +64,13 @@ func SequenceOf(file string) (sequence int64, ok bool) {
 	return sequence, err == nil
 }
 
-// ToldMain holds what the main channel has been told.
+// ToldMain holds what the main Slack channel has been told.
 func (h History) ToldMain() string { return string(h) + "told/main.json.gz" }
+
+// ToldMainOf holds what the main channel of another type than Slack has been told.
+func (h History) ToldMainOf(channelType string) string {
+	return string(h) + "told/main-" + channelType + ".json.gz"
+}
 
 // ToldRoute holds what the route of this name has been told.
 func (h History) ToldRoute(name string) string {

@@ -101,6 +101,11 @@ var nameNothing = []schema.GroupKind{
 	{Group: "resource.k8s.io", Kind: "ResourceSlice"},
 	{Group: "storage.k8s.io", Kind: "CSINode"},
 	{Group: "storage.k8s.io", Kind: "CSIStorageCapacity"},
+	// A report names what is wrong with an object, whoever wrote it.
+	{Group: "openreports.io", Kind: "Report"},
+	{Group: "openreports.io", Kind: "ClusterReport"},
+	{Group: "wgpolicyk8s.io", Kind: "PolicyReport"},
+	{Group: "wgpolicyk8s.io", Kind: "ClusterPolicyReport"},
 }
 
 // Ignored reports whether a kind is never read. Events cannot be owners, and the collector leaves them to expire.

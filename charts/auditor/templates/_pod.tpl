@@ -5,6 +5,7 @@
 {{- $values := $root.Values -}}
 {{- $fleet := and (eq $values.mode "hub") (eq $component "audit") -}}
 {{- $auditsHere := and (ne $values.mode "hub") (ne $component "digest") -}}
+{{- $baseline := and $auditsHere ($values.baseline).existingConfigMap -}}
 {{- $s3 := eq $values.store.type "s3" | ternary $values.store.s3 dict -}}
 {{- $mesh := include "auditor.meshOptOut" . | fromYaml -}}
 metadata:
@@ -44,8 +45,8 @@ spec:
         - {name: HOME, value: /tmp}
         - {name: AUDITOR_CONFIG, value: /etc/auditor/auditor.yaml}
         - {name: AUDITOR_STORE, value: {{ include "auditor.store" $root | quote }}}
-        {{- range $name, $value := dict "AUDITOR_SLACK_CHANNEL" $values.slack.channel "AUDITOR_REPORT_URL" $values.slack.reportURL
-          "AWS_ENDPOINT_URL_S3" $s3.endpoint }}
+        {{- range $name, $value := dict "AUDITOR_SLACK_CHANNEL" $values.slack.channel
+          "AUDITOR_REPORT_URL" ($values.reportURL | default $values.slack.reportURL) "AWS_ENDPOINT_URL_S3" $s3.endpoint }}
         {{- if $value }}
         - {name: {{ $name }}, value: {{ quote $value }}}
         {{- end }}
@@ -59,7 +60,7 @@ spec:
         {{- with $values.extraEnv }}
         {{- toYaml . | nindent 8 }}
         {{- end }}
-      {{- with list $values.slack.existingSecret $s3.existingSecret | compact | uniq }}
+      {{- with append (include "auditor.channelSecrets" $root | splitList " ") $s3.existingSecret | compact | uniq }}
       envFrom:
         {{- range . }}
         - secretRef: {name: {{ quote . }}}
@@ -90,6 +91,9 @@ spec:
         {{- if $fleet }}
         - {name: fleet, mountPath: /var/run/auditor/fleet, readOnly: true}
         {{- end }}
+        {{- if $baseline }}
+        - {name: baseline, mountPath: /var/run/auditor/baseline, readOnly: true}
+        {{- end }}
         {{- with $values.extraVolumeMounts }}
         {{- toYaml . | nindent 8 }}
         {{- end }}
@@ -113,6 +117,11 @@ spec:
           {{- range $values.hub.clusters }}
           - {key: {{ quote . }}, path: {{ quote . }}}
           {{- end }}
+    {{- end }}
+    {{- if $baseline }}
+    {{- /* Optional, so that a wrong name gives an error in the log, and not a Pod that never starts. */}}
+    - name: baseline
+      configMap: {name: {{ quote $baseline }}, optional: true}
     {{- end }}
     {{- with $values.extraVolumes }}
     {{- toYaml . | nindent 4 }}

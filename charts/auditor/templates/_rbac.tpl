@@ -105,6 +105,19 @@ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: {{ $name
 {{- end }}
 {{- end }}
 
+{{/* The account can change no report but its own. RBAC cannot confine "create" to a name. */}}
+{{- define "auditor.rules.reports" -}}
+{{- range $group, $plural := dict "openreports.io" "reports" "wgpolicyk8s.io" "policyreports" }}
+- apiGroups: [{{ $group }}]
+  resources: [{{ $plural }}, cluster{{ $plural }}]
+  verbs: [create, list]
+- apiGroups: [{{ $group }}]
+  resources: [{{ $plural }}, cluster{{ $plural }}]
+  resourceNames: [auditor]
+  verbs: [update, delete]
+{{- end }}
+{{- end }}
+
 {{- define "auditor.rules.prune" -}}
 - apiGroups: [""]
   resources: [configmaps, endpoints]

@@ -14,9 +14,15 @@ configmap://{{ .Release.Namespace }}?owner={{ include "auditor.fullname" . }}
 {{- end -}}
 {{- end }}
 
+{{/* The Secrets that hold the channels' credentials, with spaces between.
+The brackets allow for a value that is missing, as after `helm upgrade --reuse-values`. */}}
+{{- define "auditor.channelSecrets" -}}
+{{ list .Values.slack.existingSecret (.Values.teams).existingSecret (.Values.webhook).existingSecret | compact | join " " }}
+{{- end }}
+
 {{/* Not empty if there is a digest. */}}
 {{- define "auditor.hasDigest" -}}
-{{ if and .Values.slack.existingSecret .Values.digest.enabled }}true{{ end }}
+{{ if and (include "auditor.channelSecrets" .) .Values.digest.enabled }}true{{ end }}
 {{- end }}
 
 {{- define "auditor.config" -}}
@@ -39,6 +45,12 @@ configmap://{{ .Release.Namespace }}?owner={{ include "auditor.fullname" . }}
 {{- end }}
 {{- with .Values.pushgateway.url }}
 - {{ print "--pushgateway=" . | quote }}
+{{- end }}
+{{- if (.Values.baseline).existingConfigMap }}
+- --baseline=/var/run/auditor/baseline/{{ .Values.baseline.key | default "baseline.json" }}
+{{- end }}
+{{- if (.Values.policyReports).enabled }}
+- --policy-reports
 {{- end }}
 {{- if .Values.prune.enabled }}
 - --prune

@@ -1,5 +1,9 @@
 {{- if and .Values.rbac.create (ne .Values.mode "hub") }}
 {{ include "auditor.clusterRole" (list . "read") }}
+{{- if (.Values.policyReports).enabled }}
+---
+{{ include "auditor.clusterRole" (list . "reports") }}
+{{- end }}
 {{- if .Values.prune.enabled }}
 ---
 {{ include "auditor.clusterRole" (list . "prune") }}

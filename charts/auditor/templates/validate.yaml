@@ -34,6 +34,10 @@
 {{- if eq .mode "hub" }}
 {{- if not (and .hub.existingSecret .hub.clusters) }}
 {{- fail "mode: a hub needs hub.existingSecret and hub.clusters" }}
+{{- else if (.policyReports).enabled }}
+{{- fail "policyReports.enabled: a hub only reads; install the chart in the cluster that should have the reports" }}
+{{- else if (.baseline).existingConfigMap }}
+{{- fail "baseline.existingConfigMap: a baseline is of one cluster, and would hide findings in a hub's others" }}
 {{- else if .cluster }}
 {{- fail "cluster: a hub takes its names from hub.clusters" }}
 {{- else if and (eq .store.type "claim") (not .store.claim.existingClaim) (ne .store.claim.accessMode "ReadWriteMany")
@@ -52,8 +56,10 @@
 {{- fail "monitoring.serviceMonitor: only serve mode can be scraped; set pushgateway.url instead" }}
 {{- end }}
 
-{{- if and (or .slack.channel .routes) (not .slack.existingSecret) }}
-{{- fail "slack.existingSecret: required with slack.channel or routes" }}
+{{- if and .slack.channel (not .slack.existingSecret) }}
+{{- fail "slack.existingSecret: required with slack.channel" }}
+{{- else if and .routes (not (include "auditor.channelSecrets" $)) }}
+{{- fail "routes: set slack.existingSecret, teams.existingSecret or webhook.existingSecret to the Secret with their credentials" }}
 {{- end }}
 
 {{- if not (or .serviceAccount.create .serviceAccount.name) }}

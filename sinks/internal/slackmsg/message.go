@@ -1,4 +1,5 @@
 // Package slackmsg writes runs and digests as Block Kit messages that fit Slack's limits and can mention no one.
+// [Message.Card] sets the same message for Microsoft Teams.
 package slackmsg
 
 import (
@@ -24,6 +25,9 @@ const (
 type Message struct {
 	Text   string
 	Blocks []slack.Block
+
+	title    string
+	sections []section
 }
 
 // section is a heading and the first few of a list, already escaped.
@@ -122,5 +126,5 @@ func (d *draft) message(title, summary string) Message {
 		body := &slack.TextBlockObject{Type: slack.MarkdownType, Text: d.sections[i].String(), Verbatim: true}
 		blocks = append(blocks, slack.NewSectionBlock(body, nil, nil))
 	}
-	return Message{Text: title + ": " + summary, Blocks: blocks}
+	return Message{Text: title + ": " + summary, Blocks: blocks, title: title, sections: d.sections}
 }

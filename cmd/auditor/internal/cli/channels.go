@@ -11,7 +11,7 @@ import (
 func addChannelFlags(cmd *cobra.Command, options *notify.Options) {
 	flags := cmd.Flags()
 	flags.StringVar(&options.SlackChannel, "slack-channel", "", "the channel to post to with SLACK_BOT_TOKEN; SLACK_WEBHOOK_URL needs none")
-	flags.StringVar(&options.ReportURL, "report-url", "", "where people can read the report, for the link in Slack")
+	flags.StringVar(&options.ReportURL, "report-url", "", "where people can read the report, for the link in a message")
 }
 
 // channels returns where to post, which in a dry run is nowhere.

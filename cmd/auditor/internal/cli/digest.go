@@ -29,7 +29,7 @@ func newDigest() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "digest",
 		Short: "Sum up the week for every cluster in the store",
-		Long: `Sum up a period for every cluster in the store, print it, and post it to Slack if that is set up.
+		Long: `Sum up a period for every cluster in the store, print it, and post it to the channels that are set up.
 It exits 3 if a cluster has no recent run, or the store has none.`,
 		Args: cobra.NoArgs,
 		RunE: o.run,

@@ -15,6 +15,7 @@ import (
 	"auditor/cmd/auditor/internal/history"
 	"auditor/cmd/auditor/internal/job"
 	"auditor/cmd/auditor/internal/notify"
+	"auditor/cmd/auditor/internal/policyreport"
 	"auditor/sinks"
 )
 
@@ -28,14 +29,15 @@ type pipeline struct {
 	storage    storage
 	notify     notify.Options
 
-	audit       audit.Options
-	baseline    string
-	prune       bool
-	pruning     audit.PruneOptions
-	dryRun      bool
-	timeout     time.Duration
-	retention   time.Duration
-	pushgateway string
+	audit         audit.Options
+	baseline      string
+	prune         bool
+	pruning       audit.PruneOptions
+	dryRun        bool
+	timeout       time.Duration
+	retention     time.Duration
+	pushgateway   string
+	policyReports bool
 }
 
 func (p *pipeline) addFlags(cmd *cobra.Command) {
@@ -60,6 +62,7 @@ func (p *pipeline) addFlags(cmd *cobra.Command) {
 	config.DurationVar(flags, &p.retention, "retention", 90*day, "keep past reports this long; 0 for ever")
 	addChannelFlags(cmd, &p.notify)
 	flags.StringVar(&p.pushgateway, "pushgateway", "", "push metrics to the Pushgateway at this `URL`")
+	flags.BoolVar(&p.policyReports, "policy-reports", false, "keep the findings in the cluster as openreports.io Reports")
 	p.connection.addTuningFlags(cmd)
 	p.connection.addFlags(cmd)
 }
@@ -115,6 +118,9 @@ func (p *pipeline) addSinks(j *job.Job) {
 	j.Channels = p.settings.channels(p.notify, p.dryRun)
 	for _, channel := range j.Channels {
 		j.SinkSetupErr = errors.Join(j.SinkSetupErr, channel.SetupErr)
+	}
+	if p.policyReports {
+		j.Monitors = append(j.Monitors, policyreport.Sink{Server: j.Server})
 	}
 	if p.pushgateway == "" {
 		return

@@ -26,7 +26,7 @@ func newRun() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run",
 		Short: "Audit a cluster, a dump or the demo",
-		Long: `Audit a cluster, compare with the previous run, store the report, and tell Slack and the Pushgateway.
+		Long: `Audit a cluster, compare with the previous run, store the report, and tell the channels and the Pushgateway.
 The report goes to standard output, and progress to standard error. --demo and --from imply --dry-run.
 
 Exit codes, of which the lowest that applies wins:
@@ -103,6 +103,9 @@ func (o *runOptions) auditOnce(cmd *cobra.Command) (*report.Report, error) {
 	if o.fleet.folder != "" {
 		if o.prune && !o.dryRun {
 			return nil, errors.New("a hub only reads, so with --fleet, --prune needs --dry-run")
+		}
+		if o.policyReports && !o.dryRun {
+			return nil, errors.New("a hub only reads, so --policy-reports cannot go with --fleet")
 		}
 		if o.storage.cluster, server, err = o.fleet.member(&o.connection); err != nil {
 			return nil, err

@@ -11,6 +11,7 @@ import (
 	"auditor/audit"
 	"auditor/cmd/auditor/internal/notify"
 	"auditor/internal/spelling"
+	"auditor/report"
 )
 
 func (p *parser) allowRule(node *yaml.Node) error {
@@ -61,8 +62,11 @@ func (p *parser) pruneRule(node *yaml.Node) error {
 var variableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
 
 func (p *parser) route(node *yaml.Node) error {
-	f := p.fields(node, "a route", "channel", "namespaces", "namespaceSelector", "webhookEnv")
-	r := notify.Route{Channel: f.text("channel"), Namespaces: f.list("namespaces"), WebhookEnv: f.text("webhookEnv")}
+	f := p.fields(node, "a route", "name", "type", "channel", "namespaces", "namespaceSelector", "teams", "minSeverity", "webhookEnv")
+	r := notify.Route{
+		Name: f.text("name"), Type: notify.Type(strings.ToLower(f.text("type"))), Channel: f.text("channel"), WebhookEnv: f.text("webhookEnv"),
+		Namespaces: f.list("namespaces"), Teams: f.list("teams"), MinSeverity: report.Severity(strings.ToLower(f.limit("minSeverity"))),
+	}
 	if e, ok := f.byName["channel"]; ok && isNull(resolve(e.value)) {
 		f.fail(e.key, `channel is empty (put quotes around a name that starts with "#")`)
 	}

@@ -28,7 +28,7 @@ func (a audience) name() string {
 	if a.route == nil {
 		return ""
 	}
-	return a.route.Name()
+	return a.route.Title()
 }
 
 func (a audience) partOf(c *cluster, options Options) part {
@@ -89,9 +89,7 @@ func (a audience) tally(run *history.Summary) history.Tally {
 		if a.route.Concerns(report.Gap{Namespace: namespace}, t.Labels) {
 			sum.Gaps += t.Gaps
 		}
-		if !a.route.Matches(namespace, t.Labels) {
-			continue
-		}
+		t := a.share(namespace, t)
 		sum.Errors += t.Errors
 		sum.Warnings += t.Warnings
 		sum.Infos += t.Infos
@@ -102,6 +100,21 @@ func (a audience) tally(run *history.Summary) history.Tally {
 		add(&sum.Pruned, t.Pruned, history.WorstFirst)
 	}
 	return sum
+}
+
+// share is the audience's part of a namespace's tally.
+func (a audience) share(namespace string, t *history.Tally) history.Tally {
+	switch {
+	case t == nil:
+		return history.Tally{}
+	case a.route == nil || a.route.Takes(namespace, t.Labels, "", report.Info):
+		return *t
+	case len(a.route.Teams) == 0 && !a.route.Takes(namespace, t.Labels, "", report.Error):
+		return history.Tally{}
+	}
+	return t.Only(func(team string, severity report.Severity) bool {
+		return a.route.Takes(namespace, t.Labels, team, severity)
+	})
 }
 
 // addLatest takes the gaps, namespaces and allowlist rules of a cluster's latest run.
@@ -116,7 +129,7 @@ func (a audience) addLatest(p *part, latest *history.Summary, horizon time.Time)
 		}
 	}
 	for namespace, t := range latest.Namespaces {
-		if t != nil && t.Open.Total > 0 && (a.route == nil || a.route.Matches(namespace, t.Labels)) {
+		if t := a.share(namespace, t); t.Open.Total > 0 {
 			p.noisiest = append(p.noisiest, report.NamespaceCount{Cluster: p.status.Name, Namespace: namespace, Findings: t.Open.Total})
 		}
 	}

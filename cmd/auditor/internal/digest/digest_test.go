@@ -262,3 +262,27 @@ func BenchmarkFleet(b *testing.B) {
 		})
 	}
 }
+
+func TestARouteCountsItsTeamAndSeverityAlone(t *testing.T) {
+	store := ht.Store(t, t.TempDir())
+	var paths []string
+	for i := range 60 { // More than a summary has examples for.
+		paths = append(paths, fmt.Sprint("shared/", i))
+	}
+	r := ht.Report("prod", ht.Night(7), paths...)
+	for i := range r.Findings {
+		r.Findings[i].Team = []string{"shop", "bank"}[i%2]
+		r.Findings[i].Severity = []report.Severity{report.Info, report.Warning, report.Error}[i%3]
+	}
+	ht.Save(t, store, r, ht.Action("shared/0", report.Deleted), ht.Action("shared/1", report.Deleted))
+	options := week(7)
+	options.Routes = []notify.Route{{WebhookEnv: "SHOP_WEBHOOK", Teams: []string{"shop"}, MinSeverity: report.Warning}}
+	_, routed := build(t, store, options)
+	d, latest := routed[0], routed[0].Clusters[0].Latest
+	equal(t, "audience", d.Audience, "shop")
+	equal(t, "errors, warnings, infos, new, pruned, in the namespace",
+		[]int{latest.Errors, latest.Warnings, latest.Infos, d.New.Total, d.Pruned.Total, d.Noisiest[0].Findings}, []int{10, 10, 0, 20, 1, 20})
+	if all := fmt.Sprintf("%+v", *d); strings.Contains(all, "bank") || len(d.New.Entries) == 0 {
+		t.Errorf("got %s", all)
+	}
+}

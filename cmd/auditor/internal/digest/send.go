@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"auditor/cmd/auditor/internal/notify"
@@ -28,20 +27,33 @@ func Send(ctx context.Context, store sinks.Store, options Options, channels []no
 	if err != nil {
 		err = fmt.Errorf("build the digest: %w", err)
 		// Silence in the channel would pass for a quiet week.
-		if main := slices.IndexFunc(channels, func(c notify.Channel) bool { return c.Route == nil }); main >= 0 {
-			ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), failurePostTimeout)
-			defer cancel()
-			err = errors.Join(err, channels[main].Publish(ctx, sinks.Delivery{Cluster: "the digest", Finished: options.Now, Err: err}))
-		}
-		return nil, err
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), failurePostTimeout)
+		defer cancel()
+		return nil, errors.Join(err, notify.Each(channels, func(i int) error {
+			if channels[i].Route != nil {
+				return nil
+			}
+			return channels[i].Publish(ctx, sinks.Delivery{Cluster: "the digest", Finished: options.Now, Err: err})
+		}))
 	}
-	var errs []error
-	for _, channel := range channels {
-		part := whole
-		if channel.Route != nil {
-			part, routed = routed[0], routed[1:]
+	parts, links := make([]*report.Digest, len(channels)), make([]string, len(channels))
+	for i, channel := range channels {
+		if parts[i], links[i] = whole, url; channel.Route != nil {
+			parts[i], routed = routed[0], routed[1:]
+			links[i] = channel.Route.Link(url, homesOf(parts[i]))
 		}
-		errs = append(errs, channel.PublishDigest(ctx, part, url))
 	}
-	return whole, errors.Join(errs...)
+	return whole, notify.Each(channels, func(i int) error { return channels[i].PublishDigest(ctx, parts[i], links[i]) })
+}
+
+// homesOf names the namespaces that have open findings, or returns nil if the digest does not list them all.
+func homesOf(d *report.Digest) (homes []string) {
+	listed := 0
+	for _, count := range d.Noisiest {
+		homes, listed = append(homes, count.Namespace), listed+count.Findings
+	}
+	if listed < d.Oldest.Total {
+		return nil
+	}
+	return homes
 }

@@ -52,6 +52,8 @@ type Tally struct {
 	Resolved report.Sample     `json:"resolved,omitzero"`
 	Pruned   report.Sample     `json:"pruned,omitzero"`
 	Due      report.Sample     `json:"due,omitzero"`
+	// Shares divides a namespace's counts. The total has none.
+	Shares []Share `json:"shares,omitempty"`
 }
 
 // WorstFirst orders the samples of what happened: by severity, then the most recent first.
@@ -94,7 +96,7 @@ func (s *Summary) tallies(namespace string) [2]*Tally {
 }
 
 func entryOf(r *report.Report, f *report.Finding, at time.Time) report.Entry {
-	return report.Entry{Cluster: r.Run.Cluster, Check: f.Check, Severity: f.Severity, Object: f.Object, At: at}
+	return report.Entry{Cluster: r.Run.Cluster, Check: f.Check, Severity: f.Severity, Object: f.Object, Team: f.Team, At: at}
 }
 
 func (s *Summary) addFindings(r *report.Report) {
@@ -110,7 +112,7 @@ func (s *Summary) addFindings(r *report.Report) {
 			fresh = append(fresh, entryOf(r, f, f.FirstSeen))
 		}
 		for _, tally := range s.tallies(f.Object.Home()) {
-			tally.count(f.Severity)
+			tally.count(f.Severity, 1)
 		}
 	}
 	for i := range r.Resolved {
@@ -118,19 +120,19 @@ func (s *Summary) addFindings(r *report.Report) {
 			resolved = append(resolved, entryOf(r, f, s.At))
 		}
 	}
-	s.sample(open, EarliestFirst, func(t *Tally) *report.Sample { return &t.Open })
-	s.sample(fresh, WorstFirst, func(t *Tally) *report.Sample { return &t.New })
-	s.sample(resolved, WorstFirst, func(t *Tally) *report.Sample { return &t.Resolved })
+	s.sample(open, EarliestFirst, openSample)
+	s.sample(fresh, WorstFirst, newSample)
+	s.sample(resolved, WorstFirst, resolvedSample)
 }
 
-func (t *Tally) count(severity report.Severity) {
+func (t *Tally) count(severity report.Severity, n int) {
 	switch severity {
 	case report.Error:
-		t.Errors++
+		t.Errors += n
 	case report.Warning:
-		t.Warnings++
+		t.Warnings += n
 	default:
-		t.Infos++
+		t.Infos += n
 	}
 }
 
@@ -154,20 +156,22 @@ func (s *Summary) addActions(r *report.Report) {
 			due = append(due, entry)
 		}
 	}
-	s.sample(pruned, WorstFirst, func(t *Tally) *report.Sample { return &t.Pruned })
-	s.sample(due, EarliestFirst, func(t *Tally) *report.Sample { return &t.Due })
+	s.sample(pruned, WorstFirst, prunedSample)
+	s.sample(due, EarliestFirst, dueSample)
 }
 
 // sample counts every entry, and deals out the examples in rounds, so that one noisy namespace cannot take them all.
-func (s *Summary) sample(entries []report.Entry, order func(a, b report.Entry) int, of func(*Tally) *report.Sample) {
+func (s *Summary) sample(entries []report.Entry, order func(a, b report.Entry) int, kind sampleKind) {
 	if len(entries) == 0 {
 		return
 	}
 	slices.SortFunc(entries, order)
-	*of(&s.Total) = report.Sample{Total: len(entries), Entries: slices.Clone(entries[:min(len(entries), SampleSize)])}
+	*kind.in(&s.Total) = report.Sample{Total: len(entries), Entries: slices.Clone(entries[:min(len(entries), SampleSize)])}
 	var rounds [SampleSize][]*report.Entry
 	for i := range entries {
-		sample := of(s.tallies(entries[i].Object.Home())[1])
+		tally := s.tallies(entries[i].Object.Home())[1]
+		sample, share := kind(tally, tally.share(entries[i].Team, entries[i].Severity))
+		*share++
 		if sample.Total < SampleSize {
 			rounds[sample.Total] = append(rounds[sample.Total], &entries[i])
 		}
@@ -175,7 +179,7 @@ func (s *Summary) sample(entries []report.Entry, order func(a, b report.Entry) i
 	}
 	examples := slices.Concat(rounds[:]...)
 	for _, entry := range examples[:min(len(examples), maxExamples)] {
-		sample := of(s.Namespaces[entry.Object.Home()])
+		sample := kind.in(s.Namespaces[entry.Object.Home()])
 		sample.Entries = append(sample.Entries, *entry)
 	}
 }

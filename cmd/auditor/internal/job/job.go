@@ -37,7 +37,7 @@ type Job struct {
 
 	// Channels hear of what has changed.
 	Channels []notify.Channel
-	// Monitors publish metrics, and so hear of every run, changed or not.
+	// Monitors hear of every run, changed or not, in order, and of the failures of those before them.
 	Monitors  []sinks.Sink
 	ReportURL string
 	// SinkSetupErr is why some sinks could not be set up. It fails a run, once all the rest is done.

@@ -38,11 +38,10 @@ func (r *run) publish(failure error) error {
 	}
 	delivery.Err = errors.Join(failure, r.SinkSetupErr, notify.Announce(r.deadlines.announcing, store, r.ref, delivery, r.Channels...))
 	delivery.Report = r.reportForMetrics(failure)
-	faults := []error{delivery.Err}
 	for _, monitor := range r.Monitors {
-		faults = append(faults, monitor.Publish(r.deadlines.whole, delivery))
+		delivery.Err = errors.Join(delivery.Err, monitor.Publish(r.deadlines.whole, delivery))
 	}
-	return errors.Join(faults...)
+	return delivery.Err
 }
 
 // ReportStartFailure tells the monitors why a run could not start, and returns that cause with any other.

@@ -20,10 +20,13 @@ import (
 const parallelism = 4
 
 func (c Channel) toldKey(ref history.Ref) string {
-	if c.Route == nil {
-		return ref.Keys().ToldMain()
+	switch {
+	case c.Route != nil:
+		return ref.Keys().ToldRoute(c.Route.Destination())
+	case c.Type != "":
+		return ref.Keys().ToldMainOf(string(c.Type))
 	}
-	return ref.Keys().ToldRoute(c.Route.Name())
+	return ref.Keys().ToldMain()
 }
 
 // Announce tells each channel what it has not heard, if anything, and records that once the post has succeeded. So the
@@ -39,21 +42,21 @@ func Announce(ctx context.Context, store sinks.Store, ref history.Ref, run sinks
 		return nil
 	}
 	if errors.Is(run.Err, history.ErrRefused) || store == nil {
-		return eachChannel(channels, func(i int) error { return channels[i].postWithoutStore(ctx, run, nil) })
+		return Each(channels, func(i int) error { return channels[i].postWithoutStore(ctx, run, nil) })
 	}
 	latest, unlock, err := takeTurn(ctx, store, ref, run.Report)
 	if err != nil {
 		err = fmt.Errorf("find out what was announced before: %w", err)
-		return errors.Join(err, eachChannel(channels, func(i int) error { return channels[i].postWithoutStore(ctx, run, err) }))
+		return errors.Join(err, Each(channels, func(i int) error { return channels[i].postWithoutStore(ctx, run, err) }))
 	}
 	defer unlock()
 	// Every channel's deletions are queued before the first post, since a post can hang until the process is killed.
 	posts := make([]post, len(channels))
-	queueErr := eachChannel(channels, func(i int) error {
+	queueErr := Each(channels, func(i int) error {
 		posts[i] = post{channel: channels[i], store: store, key: channels[i].toldKey(ref), run: run, latest: latest}
 		return posts[i].queue(ctx)
 	})
-	return errors.Join(queueErr, eachChannel(channels, func(i int) error { return posts[i].send(ctx) }))
+	return errors.Join(queueErr, Each(channels, func(i int) error { return posts[i].send(ctx) }))
 }
 
 // takeTurn waits for this run's turn, and says whether its report is the latest.
@@ -70,7 +73,8 @@ func takeTurn(ctx context.Context, store sinks.Store, ref history.Ref, r *report
 	return latest, unlock, err
 }
 
-func eachChannel(channels []Channel, do func(i int) error) error {
+// Each calls do for several channels at once, and joins the errors under the channels' names.
+func Each(channels []Channel, do func(i int) error) error {
 	errs := make([]error, len(channels))
 	var group errgroup.Group
 	group.SetLimit(parallelism)
@@ -94,6 +98,7 @@ func (c Channel) view(run sinks.Delivery) sinks.Delivery {
 	run.Err, run.HTML = nil, nil
 	if run.Report != nil {
 		run.Report = c.Route.Narrow(run.Report)
+		run.URL = c.Route.Link(run.URL, homesOf(run.Report))
 	}
 	return run
 }
@@ -118,7 +123,7 @@ func (c Channel) postWithoutStore(ctx context.Context, run sinks.Delivery, cause
 }
 
 func (c Channel) publishWithPage(ctx context.Context, view sinks.Delivery) error {
-	if view.Report != nil && view.HTML == nil {
+	if view.Report != nil && view.HTML == nil && c.takesPage() {
 		// The page is measured first, since a buffer that grows to fit a large one takes three times its size.
 		var size byteCount
 		if err := report.Write(&size, view.Report, report.HTML, report.Options{}); err != nil {
@@ -138,6 +143,11 @@ type byteCount int
 func (n *byteCount) Write(p []byte) (int, error) {
 	*n += byteCount(len(p))
 	return len(p), nil
+}
+
+// takesPage reports whether the channel may attach the HTML page, which is costly to write.
+func (c Channel) takesPage() bool {
+	return c.Type == "" && (c.Route == nil || c.Route.WebhookEnv == "")
 }
 
 // post is one channel's announcement of one run.

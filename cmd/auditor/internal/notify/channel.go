@@ -3,6 +3,7 @@ package notify
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"auditor/report"
 	"auditor/sinks"
@@ -17,9 +18,11 @@ type Sink interface {
 
 // Channel is one place to post to.
 type Channel struct {
-	// Route is nil for the main channel, which hears everything and alone hears of failures.
+	// Route is nil for a main channel, which hears everything and alone hears of failures.
 	Route *Route
-	Sink  Sink
+	// Type tells the main channels apart. It is empty for Slack's.
+	Type Type
+	Sink Sink
 	// SetupErr, if set, is why there is no Sink. Every post then fails, so its news waits until the setup is mended.
 	SetupErr error
 }
@@ -31,24 +34,33 @@ type Options struct {
 	ReportURL string
 }
 
-// Channels returns the main channel, if one is set up, and that of each route. It contacts nothing.
+// Channels returns the main channels that are set up, and that of each route. It contacts nothing.
 func Channels(options Options, routes []Route, getenv func(string) string) []Channel {
 	var channels []Channel
 	if main, wanted := mainSlackChannel(options.SlackChannel, len(routes) > 0, getenv); wanted {
 		channels = append(channels, main)
 	}
+	for _, main := range mainHooks {
+		if strings.TrimSpace(getenv(main.variable)) != "" {
+			sink, err := hookSink(main.kind, main.variable, getenv)
+			channels = append(channels, Channel{Type: main.kind, Sink: sink, SetupErr: err})
+		}
+	}
 	for i := range routes {
-		sink, err := routeSlackSink(&routes[i], getenv)
+		sink, err := routeSink(&routes[i], getenv)
 		channels = append(channels, Channel{Route: &routes[i], Sink: sink, SetupErr: err})
 	}
 	return channels
 }
 
 func (c Channel) String() string {
-	if c.Route == nil {
-		return "the main channel"
+	switch {
+	case c.Route != nil:
+		return c.Route.Destination()
+	case c.Type != "":
+		return "the main " + string(c.Type) + " channel"
 	}
-	return c.Route.Name()
+	return "the main channel"
 }
 
 // Publish posts a run's changes and its failure, whatever the channel was told before.

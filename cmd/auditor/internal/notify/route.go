@@ -1,6 +1,7 @@
 package notify
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -11,20 +12,25 @@ import (
 	"auditor/report"
 )
 
-// Route sends the findings of some namespaces to a channel of their own.
-// A namespace belongs to the route if it matches any of Namespaces, or Selector.
+// Route sends some findings to a channel of their own: those that match any of Teams, Namespaces and Selector, and
+// reach MinSeverity. With none of the three, the severity alone decides.
 type Route struct {
-	Channel string
+	// Name is for people. It may be empty.
+	Name        string
+	Type        Type
+	Channel     string
+	Teams       []string
+	MinSeverity report.Severity
 	// Namespaces holds globs, as an allow rule does.
 	Namespaces []string
 	// Selector is matched against a namespace's labels. It may be nil.
 	Selector labels.Selector
-	// WebhookEnv names the environment variable that holds the team's webhook, for installs without a token.
+	// WebhookEnv names the environment variable that holds the team's webhook.
 	WebhookEnv string
 }
 
-// Name identifies the route by its destination, so that editing what it matches repeats no announcement.
-func (r Route) Name() string {
+// Destination identifies the route, so that editing what it matches repeats no announcement.
+func (r Route) Destination() string {
 	if r.Channel != "" {
 		return r.Channel
 	}
@@ -38,20 +44,26 @@ func ValidateRoutes(routes []Route) error {
 		if err := r.validate(); err != nil {
 			return fmt.Errorf("route %d: %w", i+1, err)
 		}
-		if seen[r.Name()] {
-			return fmt.Errorf("route %d: another route already goes to %s (merge the two)", i+1, r.Name())
+		if seen[r.Destination()] {
+			return fmt.Errorf("route %d: another route already goes to %s (merge the two)", i+1, r.Destination())
 		}
-		seen[r.Name()] = true
+		seen[r.Destination()] = true
 	}
 	return nil
 }
 
 func (r Route) validate() error {
-	if r.Channel == "" && r.WebhookEnv == "" {
+	switch {
+	case !slices.Contains([]Type{"", Slack, Teams, Webhook}, r.Type):
+		return fmt.Errorf("type %q is not slack, teams or webhook", r.Type)
+	case (r.Type == Teams || r.Type == Webhook) && (r.WebhookEnv == "" || r.Channel != ""):
+		return fmt.Errorf("type %s needs webhookEnv, and takes no channel", r.Type)
+	case r.Channel == "" && r.WebhookEnv == "":
 		return errors.New("needs a channel or a webhook variable")
-	}
-	if len(r.Namespaces) == 0 && r.Selector == nil {
-		return errors.New("needs namespaces or a selector")
+	case r.MinSeverity != "" && r.MinSeverity.Rank() == 0:
+		return fmt.Errorf("minSeverity %q is not info, warning or error", r.MinSeverity)
+	case !r.picksNamespaces() && len(r.Teams) == 0 && r.MinSeverity == "":
+		return errors.New("needs namespaces, a selector, teams or minSeverity")
 	}
 	for _, pattern := range r.Namespaces {
 		if !glob.Valid(pattern) {
@@ -59,6 +71,14 @@ func (r Route) validate() error {
 		}
 	}
 	return nil
+}
+
+func (r Route) picksNamespaces() bool { return len(r.Namespaces) > 0 || r.Selector != nil }
+
+// Takes reports whether the route hears of a finding of this team and severity in a namespace.
+func (r Route) Takes(namespace string, namespaceLabels map[string]string, team string, severity report.Severity) bool {
+	everywhere := !r.picksNamespaces() && len(r.Teams) == 0
+	return severity.Rank() >= r.MinSeverity.Rank() && (everywhere || slices.Contains(r.Teams, team) || r.Matches(namespace, namespaceLabels))
 }
 
 // Matches reports whether a namespace belongs to the route. Cluster scope, the empty name, belongs to none.
@@ -74,15 +94,26 @@ func (r Route) Matches(namespace string, namespaceLabels map[string]string) bool
 }
 
 // Concerns reports whether a gap may hide the route's findings, given the labels of the gap's namespace.
+// A team's object may be in any namespace, so every gap concerns a route that names teams.
 func (r Route) Concerns(gap report.Gap, namespaceLabels map[string]string) bool {
-	return gap.Namespace == "" || r.Matches(gap.Namespace, namespaceLabels)
+	return gap.Namespace == "" || len(r.Teams) > 0 || !r.picksNamespaces() || r.Matches(gap.Namespace, namespaceLabels)
 }
 
 // Narrow returns the route's findings, actions and gaps, and leaves whole as it is.
 // Notices, allowlist rules and the trend describe every team at once, so they are left out.
 func (r Route) Narrow(whole *report.Report) *report.Report {
 	ours := func(namespace string) bool { return r.Matches(namespace, whole.NamespaceLabels[namespace]) }
-	ourFinding := func(f report.Finding) bool { return ours(f.Object.Home()) }
+	takes := func(o report.Object, team string, severity report.Severity) bool {
+		return r.Takes(o.Home(), whole.NamespaceLabels[o.Home()], team, severity)
+	}
+	ourFinding := func(f report.Finding) bool { return takes(f.Object, f.Team, f.Severity) }
+	// Deletions and causes go by whose they are, whatever their severity.
+	findings := byID(whole.Findings)
+	finding := func(id string) *report.Finding { return cmp.Or(findings[id], &report.Finding{}) }
+	ourAction := func(a report.Action) bool { return takes(a.Object, finding(a.Finding).Team, report.Error) }
+	ourCause := func(c report.Cause) bool {
+		return !slices.ContainsFunc(c.Findings, func(id string) bool { return !takes(finding(id).Object, finding(id).Team, report.Error) })
+	}
 	narrow := &report.Report{
 		SchemaVersion:   whole.SchemaVersion,
 		Run:             whole.Run,
@@ -91,17 +122,32 @@ func (r Route) Narrow(whole *report.Report) *report.Report {
 		Unverified:      filter(whole.Unverified, ourFinding),
 		Gaps:            filter(whole.Gaps, func(g report.Gap) bool { return r.Concerns(g, whole.NamespaceLabels[g.Namespace]) }),
 		Notices:         []report.Notice{},
-		Actions:         filter(whole.Actions, func(a report.Action) bool { return ours(a.Object.Home()) }),
+		Actions:         filter(whole.Actions, ourAction),
 		NamespaceLabels: map[string]map[string]string{},
 	}
-	narrow.Run.TooYoung = 0
-	narrow.Run.Namespaces = filter(whole.Run.Namespaces, ours)
+	if len(whole.Causes) > 0 {
+		narrow.Causes = filter(whole.Causes, ourCause) // The summary and steps of a shared one may name another team's objects.
+		regroup(narrow)
+	}
+	narrow.Run.TooYoung, narrow.Run.InScope = 0, nil
+	narrow.Run.Namespaces, narrow.Run.MissingNamespaces = filter(whole.Run.Namespaces, ours), filter(whole.Run.MissingNamespaces, ours)
 	for namespace, set := range whole.NamespaceLabels {
 		if ours(namespace) {
 			narrow.NamespaceLabels[namespace] = set
 		}
 	}
 	return narrow
+}
+
+// regroup makes a report's causes agree with its open findings, after some of either were left out.
+func regroup(r *report.Report) {
+	r.Causes = r.OpenCauses()
+	findings := byID(r.Findings)
+	for _, cause := range r.Causes {
+		for _, id := range cause.Findings {
+			findings[id].Cause = cause.ID
+		}
+	}
 }
 
 func filter[T any](all []T, keep func(T) bool) []T {

@@ -44,6 +44,9 @@ func TestValidateRoutes(t *testing.T) {
 	all := []string{"*"}
 	for want, routes := range map[string][]notify.Route{
 		"needs a channel":              {{Namespaces: all}},
+		"type teams needs webhookEnv":  {{Type: notify.Teams, Channel: "#a", Namespaces: all}},
+		`type "mail"`:                  {{Type: "mail", WebhookEnv: "A", Namespaces: all}},
+		`minSeverity "high"`:           {{WebhookEnv: "A", MinSeverity: "high"}},
 		"needs namespaces":             {{Channel: "#a"}},
 		`namespace "["`:                {{Channel: "#a", Namespaces: []string{"["}}},
 		"route 2: another route":       {{Channel: "#a", Namespaces: all}, {Channel: "#a", Namespaces: all}},
@@ -83,5 +86,47 @@ func TestNarrowLeaksNothingOfOtherTeams(t *testing.T) {
 	}
 	if len(whole.Findings) != 4 || whole.Findings[1].ID != "theirs/b" {
 		t.Errorf("the whole report changed: %v", whole.Findings)
+	}
+}
+
+func TestNarrowByTeamAndSeverity(t *testing.T) {
+	whole := historytest.Report("prod", historytest.Night(0), "a/grave", "a/slight", "/global", "a/theirs")
+	for i, team := range []string{"shop", "shop", "shop", "bank"} {
+		f := &whole.Findings[i]
+		f.Team, f.Severity, f.Cause = team, report.Error, []string{"own", "shared"}[i/2]
+	}
+	whole.Findings[1].Severity = report.Info
+	whole.Causes = []report.Cause{
+		{ID: "own", Summary: "Our release", Findings: []string{"a/grave", "a/slight"}},
+		{ID: "shared", Summary: "It waits for theirs", Findings: []string{"/global", "a/theirs"}},
+	}
+	whole.Actions = []report.Action{historytest.Action("a/slight", report.Deleted), historytest.Action("a/theirs", report.Deleted)}
+	whole.Gaps = []report.Gap{{Resource: "pods", Namespace: "b"}}
+
+	narrow := notify.Route{Teams: []string{"shop"}, MinSeverity: report.Warning}.Narrow(whole)
+	if got := [...]int{len(narrow.Findings), len(narrow.Causes), len(narrow.Actions), len(narrow.Gaps)}; got != [...]int{2, 2, 1, 1} {
+		t.Errorf("findings, causes, actions, gaps: got %v", got)
+	}
+	if data, err := json.Marshal(narrow); err != nil || strings.Contains(string(data), "theirs") || !strings.Contains(string(data), "Our release") {
+		t.Errorf("got (%v): %s", err, data)
+	}
+	if whole.Findings[2].Cause != "shared" {
+		t.Error("the whole report changed")
+	}
+}
+
+func TestARouteIsNamedAndLinkedByWhatItTakes(t *testing.T) {
+	for want, c := range map[string]struct {
+		route notify.Route
+		homes []string
+	}{
+		"Shop page#findings?minSeverity=warning&team=a%26b": {notify.Route{Name: "Shop", Teams: []string{"a&b"}, MinSeverity: "warning"}, nil},
+		"#a page#findings?namespace=a":                      {notify.Route{Channel: "#a", Namespaces: []string{"a*"}}, []string{"a", "a"}},
+		"a* page#findings?namespaces=a%2Cab":                {notify.Route{WebhookEnv: "A", Namespaces: []string{"a*"}}, []string{"ab", "a"}},
+		"t, a page":                                         {notify.Route{Teams: []string{"t"}, Namespaces: []string{"a"}}, []string{"a", ""}},
+	} {
+		if got := c.route.Title() + " " + c.route.Link("page", c.homes); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
 	}
 }

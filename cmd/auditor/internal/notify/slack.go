@@ -25,16 +25,13 @@ func mainSlackChannel(name string, hasRoutes bool, getenv func(string) string) (
 	return Channel{Sink: sink}, true
 }
 
-func routeSlackSink(r *Route, getenv func(string) string) (Sink, error) {
-	options := slackBot(r.Channel, getenv)
+func routeSink(r *Route, getenv func(string) string) (Sink, error) {
 	if r.WebhookEnv != "" {
-		if options = (sinks.SlackOptions{WebhookURL: getenv(r.WebhookEnv)}); options.WebhookURL == "" {
-			return nil, fmt.Errorf("a route's webhook is in %s, which is not set", r.WebhookEnv)
-		}
+		return hookSink(r.Type, r.WebhookEnv, getenv)
 	}
-	sink, err := sinks.NewSlack(options)
+	sink, err := sinks.NewSlack(slackBot(r.Channel, getenv))
 	if err != nil {
-		return nil, fmt.Errorf("the route to %s: %w", r.Name(), err)
+		return nil, fmt.Errorf("the route to %s: %w", r.Destination(), err)
 	}
 	return sink, nil
 }

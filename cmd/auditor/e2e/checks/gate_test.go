@@ -1,0 +1,47 @@
+package checks
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"auditor/cmd/auditor/e2e/internal/e2e"
+	"auditor/report"
+)
+
+// TestGate follows the pipeline of docs/guides/ci.md, in a namespace that has litter already.
+func TestGate(t *testing.T) {
+	for leaky, want := range map[bool][]string{false: nil, true: {"ConfigMap migration", "PersistentVolumeClaim data-db-0"}} {
+		namespace := fmt.Sprint("gate-leaky-", leaky)
+		plane, baseline := sharedPlane(t, namespace), filepath.Join(t.TempDir(), "before.json")
+		helm := func(args ...string) {
+			t.Helper()
+			if _, err := plane.Run("", "helm", append(args, "-n", namespace)...); err != nil {
+				t.Fatal(err)
+			}
+		}
+		plane.Kubectl(t, "create", "configmap", "old-litter", "-n", namespace)
+		before := e2e.Run(t, plane.Env(), "run", "--dry-run", "-n", namespace, "--min-age", "0", "-o", "json").Exits(t, 0)
+		if err := os.WriteFile(baseline, []byte(before.Stdout), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		helm("install", "db", "testdata/gated", "--set", fmt.Sprint("leaky=", leaky))
+		plane.Kubectl(t, "wait", "--for=create", "pod/db-0", "-n", namespace, "--timeout=2m")
+		helm("uninstall", "db", "--wait", "--cascade", "foreground")
+
+		gate := e2e.Run(t, plane.Env(), "run", "--dry-run", "-n", namespace, "--baseline", baseline, "--fail-on", "info", "-o", "json")
+		findings := gate.Exits(t, map[bool]int{false: 0, true: 4}[leaky]).Report(t).Findings
+		var got []string
+		for _, f := range findings {
+			if f.Open() {
+				got = append(got, f.Object.Kind+" "+f.Object.Name)
+			}
+		}
+		stood := func(f report.Finding) bool { return f.Baselined && f.Object.Name == "old-litter" }
+		if slices.Sort(got); !slices.Equal(got, want) || !slices.ContainsFunc(findings, stood) {
+			t.Errorf("want %q beside the old litter, got %q of %q", want, got, e2e.Findings(findings))
+		}
+	}
+}

@@ -1,0 +1,2 @@
+# Whether an uninstall leaves a claim and a hook behind.
+leaky: false
