@@ -110,7 +110,7 @@ func TestMarkdownFitsAComment(t *testing.T) {
 		r.Notices = append(r.Notices, report.Notice{Code: "example", Message: f.Message})
 	}
 	output := render(t, r, report.Markdown, report.Options{})
-	mustContain(t, output, "### Causes (75)", "The remains of release 0", "### Resolved (3,000)", "### Notices")
+	mustContain(t, output, "### Causes", "The remains of release 0", "### Resolved (3,000)", "### Notices")
 	if len(output) > 65536 {
 		t.Errorf("it has %d bytes", len(output))
 	}

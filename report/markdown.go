@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"auditor/internal/words"
@@ -29,11 +28,11 @@ func writeMarkdown(w io.Writer, r *Report) error {
 		}
 		return "- " + md.Code(gap.subject()) + ": " + sentence(gap.Cause) + "\n"
 	}))
-	causes, loose := openByCause(r.OpenCauses(), o.open)
-	out.WriteString(section("Causes", causes, markdownOpenBudget, causeBlock))
-	out.WriteString(section("Findings", loose, markdownOpenBudget+markdownListBudget-out.Len(), func(f *Finding) string {
-		return findingItem(f) + "\n  Remedy: " + sentence(f.Remedy.Summary) + "\n" + md.Command("  ", f.Remedy.Command)
-	}))
+	findings := make(map[string]*Finding, len(o.open))
+	for _, f := range o.open {
+		findings[f.ID] = f
+	}
+	out.WriteString(section("Causes", r.OpenCauses(), markdownOpenBudget, func(c Cause) string { return causeBlock(c, findings) }))
 	brief := func(f *Finding) string {
 		return "- " + md.Code(f.Object.String()) + " " + sentence("("+f.Check+")") + "\n"
 	}
@@ -98,39 +97,19 @@ func leftOut(n int) string {
 	return "\n… and " + words.Number(n) + " more (`-o json` has all).\n"
 }
 
-// openCause is a cause, with those of its findings that count.
-type openCause struct {
-	*Cause
-	open []*Finding
-}
-
-// openByCause also returns the findings that have no cause, as those of an earlier release's report.
-func openByCause(all []Cause, open []*Finding) (causes []openCause, loose []*Finding) {
-	byID := map[string]*openCause{}
-	causes = make([]openCause, len(all))
-	for i := range all {
-		causes[i].Cause, byID[all[i].ID] = &all[i], &causes[i]
-	}
-	for _, f := range open {
-		if cause := byID[f.Cause]; cause != nil {
-			cause.open = append(cause.open, f)
-		} else {
-			loose = append(loose, f)
-		}
-	}
-	return slices.DeleteFunc(causes, func(c openCause) bool { return len(c.open) == 0 }), loose
-}
-
-func causeBlock(c openCause) string {
+func causeBlock(c Cause, findings map[string]*Finding) string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "#### %s\n\n", sentence(string(c.open[0].Severity)+": "+c.Summary))
+	fmt.Fprintf(&out, "#### %s\n\n", sentence(string(c.Severity)+": "+c.Summary))
 	if c.Team != "" {
 		fmt.Fprintf(&out, "Team: %s\n\n", md.Code(c.Team))
 	}
-	for _, f := range c.open[:min(len(c.open), markdownPerCause)] {
-		out.WriteString(findingItem(f))
+	if holds := c.Holds.String(); holds != "" {
+		fmt.Fprintf(&out, "Holds: %s\n\n", sentence(holds))
 	}
-	out.WriteString(leftOut(len(c.open)-markdownPerCause) + "\n")
+	for _, id := range c.Findings[:min(len(c.Findings), markdownPerCause)] {
+		out.WriteString(findingItem(findings[id]))
+	}
+	out.WriteString(leftOut(len(c.Findings)-markdownPerCause) + "\n")
 	shown := 0
 	for _, step := range c.Steps[:min(len(c.Steps), markdownPerCause)] {
 		text := fmt.Sprintf("Step %d: %s\n%s\n", shown+1, sentence(step.Summary), md.Command("", step.Command))
