@@ -426,3 +426,24 @@ metadata:
   creationTimestamp: '2026-09-01T08:00:00Z'
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: backup-manager}
 subjects: [{kind: ServiceAccount, namespace: backup-system, name: manager}]
+---
+# A pipeline was cancelled while Helm installed this release.
+apiVersion: v1
+kind: Secret
+metadata:
+  name: sh.helm.release.v1.coupons.v1
+  namespace: shop
+  uid: d3a0c0de-0000-4000-8000-000000000071
+  creationTimestamp: '2026-10-02T16:20:00Z'
+  labels: {owner: helm, name: coupons, status: pending-install, version: '1'}
+type: helm.sh/release.v1
+stringData: {release: eyJuYW1lIjoiY291cG9ucyIsIm5hbWVzcGFjZSI6InNob3AifQ==}
+---
+# It was meant to last a week.
+apiVersion: v1
+kind: Namespace
+metadata:
+  name: preview-412
+  uid: d3a0c0de-0000-4000-8000-000000000072
+  creationTimestamp: '2026-09-14T09:30:00Z'
+  annotations: {janitor/ttl: 7d}

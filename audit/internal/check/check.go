@@ -19,8 +19,10 @@ func Builtin() []*Check {
 		abandoned,
 		unprunable,
 		stuckDeletion,
+		stuckRelease,
 		selectorOverlap,
 		brokenReference,
+		expired,
 		unused,
 	}
 }

@@ -26,6 +26,7 @@ var unused = &Check{
 		{"selects-nothing", "This Service, disruption budget or NetworkPolicy matches no Pod and no template."},
 		{"no-subjects", "This binding grants its role to nobody, or only to accounts that are dead."},
 		{"no-backends", "This Ingress routes to nothing, or only to Services that are dead."},
+		{"long-history", "This is the oldest record of a Helm release that keeps more than 30."},
 		{"no-instances", "This CustomResourceDefinition has no objects, and nothing alive has rights in its API group."},
 		{"finished", "This Job or Pod has finished, and nothing will remove it."},
 	},
@@ -35,6 +36,7 @@ var unused = &Check{
 	},
 	Run: func(p *Pass) {
 		p.noticePlatform()
+		p.reportLongHistories()
 		for o := range p.Subjects() {
 			// A webhook, an APIService or an autoscaler is dead only if its reference is broken, which is the graver finding.
 			if len(o.Owners) > 0 || o.Is(graph.MutatingWebhooks, graph.ValidatingWebhooks, graph.APIService, graph.Autoscaler) {

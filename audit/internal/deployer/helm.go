@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -189,7 +188,7 @@ func (j *Judge) helmReleases() *releases {
 
 // add reads the records that one namespace stores under one name.
 func (all *releases) add(ask *graph.Asker, id releaseID, records []*graph.Object) {
-	slices.SortFunc(records, func(a, b *graph.Object) int { return cmp.Compare(revisionOf(b), revisionOf(a)) })
+	slices.SortFunc(records, func(a, b *graph.Object) int { return cmp.Compare(b.HelmRevision(), a.HelmRevision()) })
 	r := &release{latest: records[0]}
 	status := r.latest.Labels.Get("status")
 	r.undecided = status != "deployed" && status != "failed" && status != "uninstalled"
@@ -260,9 +259,4 @@ func (all *releases) read(ask *graph.Asker, record *graph.Object) *graph.Release
 		return nil
 	}
 	return content
-}
-
-func revisionOf(record *graph.Object) int {
-	revision, _ := strconv.Atoi(record.Labels.Get("version")) // One with no number sorts as the oldest.
-	return revision
 }

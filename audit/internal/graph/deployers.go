@@ -1,6 +1,9 @@
 package graph
 
-import "strings"
+import (
+	"strings"
+	"time"
+)
 
 // Key names an object in a deployer's inventory. It has no group, as kinds move between groups.
 type Key struct{ Kind, Namespace, Name string }
@@ -8,6 +11,8 @@ type Key struct{ Kind, Namespace, Name string }
 // Release is one revision of a Helm release.
 type Release struct {
 	Namespace string
+	// Changed is when Helm last began to deploy or uninstall it, or zero if the record does not say.
+	Changed time.Time
 	// Objects and Hooks have an empty namespace where the manifest gives none. Objects includes the chart's crds/ folder.
 	Objects map[Key]bool
 	Hooks   map[Key]bool

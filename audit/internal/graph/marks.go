@@ -1,5 +1,7 @@
 package graph
 
+import "strconv"
+
 // The annotations whose values are read. The values of all others are dropped as an object is decoded.
 const (
 	AllowAnnotation      = "auditor/allow"
@@ -50,6 +52,12 @@ const (
 // IsHelmRecord reports whether the object stores a revision of a Helm release.
 func (o *Object) IsHelmRecord() bool {
 	return o.Is(Secret, ConfigMap) && o.Labels.Get("owner") == "helm" && o.Labels.Has("name")
+}
+
+// HelmRevision returns the number of a Helm record. One with no number sorts as the oldest.
+func (o *Object) HelmRevision() int {
+	revision, _ := strconv.Atoi(o.Labels.Get("version"))
+	return revision
 }
 
 // ArgoSecretType is the label by which Argo CD finds its Secrets.

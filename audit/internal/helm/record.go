@@ -34,6 +34,7 @@ func Read(encoded []byte) (*graph.Release, error) {
 		return nil, err
 	}
 	var stored struct {
+		Info                      info
 		Name, Namespace, Manifest string
 		Hooks                     []struct{ Kind, Name, Manifest string }
 		Chart                     struct{ Files []chartFile }
@@ -54,6 +55,7 @@ func Read(encoded []byte) (*graph.Release, error) {
 			return nil, err
 		}
 	}
+	release.Changed = stored.Info.changed()
 	return release, nil
 }
 

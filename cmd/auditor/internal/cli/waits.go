@@ -15,7 +15,7 @@ const day = 24 * time.Hour
 func addWaitFlags(cmd *cobra.Command, options *audit.Options) {
 	flags := cmd.Flags()
 	config.DurationVar(flags, &options.MinAge, "min-age", 10*time.Minute, "leave out objects younger than this")
-	config.DurationVar(flags, &options.StuckAfter, "stuck-after", 15*time.Minute, "call a deletion stuck after this long")
+	config.DurationVar(flags, &options.StuckAfter, "stuck-after", 15*time.Minute, "call a deletion or a Helm release stuck after this long")
 	config.DurationVar(flags, &options.LockStaleAfter, "lock-stale-after", time.Hour, "call a lock stale this long after it ran out")
 }
 

@@ -1,0 +1,81 @@
+package check
+
+import (
+	"fmt"
+	"time"
+
+	"auditor/audit/internal/expiry"
+	"auditor/audit/internal/graph"
+	"auditor/internal/words"
+	"auditor/report"
+)
+
+var expired = &Check{
+	Name: "expired",
+	Doc: "An object is past the time that the annotation `janitor/ttl` or `janitor/expires`, or the label `cleanup.kyverno.io/ttl`, " +
+		"gives it.",
+	Spares: "An object that expired less than `--min-age` ago, as the tool may be about to remove it; and one that took the mark " +
+		"from its owner or its Service, which is reported in its place.",
+	Reasons: []Reason{{"past-its-time", "Its time to live has run out, or its date has passed."}},
+	Run: func(p *Pass) {
+		unreadable := map[*expiry.Mark][]*graph.Object{}
+		for o := range p.Subjects() {
+			first := p.Seen.Now
+			var by *expiry.Mark
+			for _, mark := range expiry.Marks() {
+				at, readable := mark.Expires(o)
+				if !readable {
+					unreadable[mark] = append(unreadable[mark], o)
+					p.Unsure(o)
+				} else if !at.IsZero() && at.Before(first) && p.Holds(o, p.inheritsMark(o, mark), graph.No) {
+					first, by = at, mark
+				}
+			}
+			switch {
+			case by == nil:
+			case p.Seen.Now.Sub(first) < p.MinAge:
+				p.TooYoung(o)
+			default:
+				p.Report(o, expiredFinding(o, by, first))
+			}
+		}
+		for mark, objects := range unreadable {
+			p.Notice(report.Notice{Code: "unreadable-expiry", Message: fmt.Sprintf(
+				"The %s is not in a form known for %s on %s, such as %s.", mark, mark.Tool, words.Count(len(objects), "object"), objects[0])})
+		}
+	},
+}
+
+// inheritsMark says whether a controller copied the mark to the object, as a Deployment's does to its ReplicaSets.
+func (p *Pass) inheritsMark(o *graph.Object, mark *expiry.Mark) graph.Answer {
+	if o.Is(graph.Endpoints) {
+		if service := p.Seen.Get(graph.Service, o.Namespace, o.Name); service != nil && mark.On(service) {
+			return graph.Yes
+		} else if p.Ask.Exists(graph.Service, o.Namespace, o.Name, o) == graph.Unknown {
+			return graph.Unknown
+		}
+	}
+	answer := graph.No
+	for _, owner := range p.Ask.Owners(o) {
+		switch source := owner.Object; {
+		case owner.State == graph.Unseen:
+			answer = graph.Unknown
+		case source == nil || source == o || owner.State.Dangling():
+		// An old ReplicaSet keeps the annotations that its Deployment had then, even if the limit has since been lifted.
+		case mark.On(source) || o.Is(graph.ReplicaSet) && source.Is(graph.Deployment):
+			return graph.Yes
+		}
+	}
+	return answer
+}
+
+func expiredFinding(o *graph.Object, mark *expiry.Mark, at time.Time) report.Finding {
+	finding := because("past-its-time", fmt.Sprintf("It expired at %s.", stamp(at)),
+		fmt.Sprintf("Its %s says so. If %s runs here, it has not removed it.", mark, mark.Tool))
+	finding.Severity, finding.Collector = report.Warning, "Nothing: Kubernetes itself does not read this mark."
+	finding.Remedy = report.Remedy{
+		Summary: fmt.Sprintf("See what deleting it would take or break. If it is still needed, extend or remove the %s.", mark),
+		Command: explainCommand(o),
+	}
+	return finding
+}

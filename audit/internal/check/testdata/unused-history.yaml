@@ -1,0 +1,33 @@
+# A release with 31 revisions.
+# want unused long-history info
+--- {kind: Secret, metadata: {name: shop.v1, labels: {owner: helm, name: shop, status: superseded, version: '1'}}}
+--- {kind: Secret, metadata: {name: shop.v2, labels: {owner: helm, name: shop, status: superseded, version: '2'}}}
+--- {kind: Secret, metadata: {name: shop.v3, labels: {owner: helm, name: shop, status: superseded, version: '3'}}}
+--- {kind: Secret, metadata: {name: shop.v4, labels: {owner: helm, name: shop, status: superseded, version: '4'}}}
+--- {kind: Secret, metadata: {name: shop.v5, labels: {owner: helm, name: shop, status: superseded, version: '5'}}}
+--- {kind: Secret, metadata: {name: shop.v6, labels: {owner: helm, name: shop, status: superseded, version: '6'}}}
+--- {kind: Secret, metadata: {name: shop.v7, labels: {owner: helm, name: shop, status: superseded, version: '7'}}}
+--- {kind: Secret, metadata: {name: shop.v8, labels: {owner: helm, name: shop, status: superseded, version: '8'}}}
+--- {kind: Secret, metadata: {name: shop.v9, labels: {owner: helm, name: shop, status: superseded, version: '9'}}}
+--- {kind: Secret, metadata: {name: shop.v10, labels: {owner: helm, name: shop, status: superseded, version: '10'}}}
+--- {kind: Secret, metadata: {name: shop.v11, labels: {owner: helm, name: shop, status: superseded, version: '11'}}}
+--- {kind: Secret, metadata: {name: shop.v12, labels: {owner: helm, name: shop, status: superseded, version: '12'}}}
+--- {kind: Secret, metadata: {name: shop.v13, labels: {owner: helm, name: shop, status: superseded, version: '13'}}}
+--- {kind: Secret, metadata: {name: shop.v14, labels: {owner: helm, name: shop, status: superseded, version: '14'}}}
+--- {kind: Secret, metadata: {name: shop.v15, labels: {owner: helm, name: shop, status: superseded, version: '15'}}}
+--- {kind: Secret, metadata: {name: shop.v16, labels: {owner: helm, name: shop, status: superseded, version: '16'}}}
+--- {kind: Secret, metadata: {name: shop.v17, labels: {owner: helm, name: shop, status: superseded, version: '17'}}}
+--- {kind: Secret, metadata: {name: shop.v18, labels: {owner: helm, name: shop, status: superseded, version: '18'}}}
+--- {kind: Secret, metadata: {name: shop.v19, labels: {owner: helm, name: shop, status: superseded, version: '19'}}}
+--- {kind: Secret, metadata: {name: shop.v20, labels: {owner: helm, name: shop, status: superseded, version: '20'}}}
+--- {kind: Secret, metadata: {name: shop.v21, labels: {owner: helm, name: shop, status: superseded, version: '21'}}}
+--- {kind: Secret, metadata: {name: shop.v22, labels: {owner: helm, name: shop, status: superseded, version: '22'}}}
+--- {kind: Secret, metadata: {name: shop.v23, labels: {owner: helm, name: shop, status: superseded, version: '23'}}}
+--- {kind: Secret, metadata: {name: shop.v24, labels: {owner: helm, name: shop, status: superseded, version: '24'}}}
+--- {kind: Secret, metadata: {name: shop.v25, labels: {owner: helm, name: shop, status: superseded, version: '25'}}}
+--- {kind: Secret, metadata: {name: shop.v26, labels: {owner: helm, name: shop, status: superseded, version: '26'}}}
+--- {kind: Secret, metadata: {name: shop.v27, labels: {owner: helm, name: shop, status: superseded, version: '27'}}}
+--- {kind: Secret, metadata: {name: shop.v28, labels: {owner: helm, name: shop, status: superseded, version: '28'}}}
+--- {kind: Secret, metadata: {name: shop.v29, labels: {owner: helm, name: shop, status: superseded, version: '29'}}}
+--- {kind: Secret, metadata: {name: shop.v30, labels: {owner: helm, name: shop, status: superseded, version: '30'}}}
+--- {kind: Secret, metadata: {name: shop.v31, labels: {owner: helm, name: shop, status: deployed, version: '31'}}, release: {name: shop}}

@@ -1,0 +1,112 @@
+// Package expiry reads the marks by which clean-up tools give an object a time to live.
+package expiry
+
+import (
+	_ "embed"
+	"regexp"
+	"strconv"
+	"sync"
+	"time"
+
+	"sigs.k8s.io/yaml"
+
+	"auditor/audit/internal/graph"
+)
+
+// Mark is a label or an annotation. marks.yaml explains the fields.
+type Mark struct {
+	Tool              string
+	Label, Annotation string
+	Duration, Never   *pattern
+	Layouts           []string
+}
+
+// pattern matches a whole value. A nil one matches none.
+type pattern struct{ whole *regexp.Regexp }
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (p *pattern) UnmarshalText(text []byte) (err error) {
+	p.whole, err = regexp.Compile("^(?:" + string(text) + ")$")
+	return err
+}
+
+func (p *pattern) matches(value string) bool { return p != nil && p.whole.MatchString(value) }
+
+//go:embed marks.yaml
+var marksYAML []byte
+
+// Marks returns the known marks. Do not change the result.
+var Marks = sync.OnceValue(func() []*Mark {
+	var marks []*Mark
+	if err := yaml.UnmarshalStrict(marksYAML, &marks); err != nil {
+		panic("expiry: marks.yaml: " + err.Error())
+	}
+	return marks
+})
+
+// Annotations lists the annotations whose values must be read.
+func Annotations() []string {
+	var keys []string
+	for _, mark := range Marks() {
+		if mark.Annotation != "" {
+			keys = append(keys, mark.Annotation)
+		}
+	}
+	return keys
+}
+
+func (m *Mark) String() string {
+	if m.Label != "" {
+		return "label " + m.Label
+	}
+	return "annotation " + m.Annotation
+}
+
+// On reports whether the object has the mark.
+func (m *Mark) On(o *graph.Object) bool {
+	_, marked := m.lookup(o)
+	return marked
+}
+
+func (m *Mark) lookup(o *graph.Object) (string, bool) {
+	if m.Label != "" {
+		return o.Labels.Lookup(m.Label)
+	}
+	return o.Annotations.Lookup(m.Annotation)
+}
+
+// Expires returns when the mark lets the object expire, or zero if it never does, and whether its value could be read.
+func (m *Mark) Expires(o *graph.Object) (time.Time, bool) {
+	value, marked := m.lookup(o)
+	switch {
+	case !marked || m.Never.matches(value):
+		return time.Time{}, true
+	case m.Duration.matches(value):
+		return after(o.Created, value), true
+	}
+	for _, layout := range m.Layouts {
+		if at, err := time.Parse(layout, value); err == nil {
+			return at, true
+		}
+	}
+	return time.Time{}, false
+}
+
+var (
+	durationPart = regexp.MustCompile(`([\d.]+)([smhdw])`)
+	unitSeconds  = map[string]float64{"s": 1, "m": 60, "h": 60 * 60, "d": 24 * 60 * 60, "w": 7 * 24 * 60 * 60}
+)
+
+// after adds a duration to a time in Unix seconds. The sum is zero for a manifest that was never applied, or if it is out of reach.
+func after(created int64, duration string) time.Time {
+	const farOff = 1e11 // Some 3,000 years.
+	var seconds float64
+	for _, part := range durationPart.FindAllStringSubmatch(duration, -1) {
+		number, _ := strconv.ParseFloat(part[1], 64) // One that is too large gives infinity.
+		seconds += number * unitSeconds[part[2]]
+	}
+	if created == 0 || seconds > farOff {
+		return time.Time{}
+	}
+	return time.Unix(created+int64(seconds), 0)
+}
