@@ -80,7 +80,11 @@ func (d *Decoder) JSON(r *graph.Resource, version string, data []byte) (*graph.O
 	reader, typed := typedKinds[r.GroupKind]
 	if !typed {
 		if d.fields.Readers[r.GroupKind] == nil {
-			return d.onlyWords(r, data)
+			o, err := d.onlyWords(r, data)
+			if err != nil {
+				return nil, err
+			}
+			return d.withRules(o, version, fromJSON(data))
 		}
 		var content map[string]any
 		if err := unmarshal(data, &content); err != nil {
