@@ -19,7 +19,7 @@ func (f *chartFile) UnmarshalJSON(data []byte) error {
 	var file struct{ Data []byte }
 	if json.Unmarshal(data, &named) == nil && installed(named.Name) && json.Unmarshal(data, &file) == nil {
 		f.objects = map[graph.Key]bool{}
-		for _, document := range separator.Split(withoutSpecs(string(file.Data)), -1) {
+		for document := range documents(withoutSpecs(string(file.Data))) {
 			_ = addManifest(f.objects, document) // What cannot be read here takes nothing from the release's own manifest.
 		}
 	}

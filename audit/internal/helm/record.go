@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"regexp"
 
 	"go.yaml.in/yaml/v3"
 
@@ -20,11 +19,7 @@ import (
 // MaxRecord is the most that a record may inflate to. It is stored in at most 1 MiB, and charts compress tenfold.
 const MaxRecord = 64 << 20
 
-var (
-	gzipMagic = []byte{0x1f, 0x8b}
-	// separator is where Helm itself splits a manifest.
-	separator = regexp.MustCompile(`(?m)^---`)
-)
+var gzipMagic = []byte{0x1f, 0x8b}
 
 // Read decodes the "release" entry of a record: base64 of JSON, which is usually gzipped.
 // A release holds its values, so an error never quotes the content.
@@ -36,10 +31,12 @@ func Read(encoded []byte) (*graph.Release, error) {
 	var stored struct {
 		Info                      info
 		Name, Namespace, Manifest string
-		Hooks                     []struct{ Kind, Name, Manifest string }
-		Chart                     struct{ Files []chartFile }
+		Hooks                     list[struct{ Kind, Name, Manifest string }]
+		Chart                     struct{ Files list[chartFile] }
 	}
-	if json.Unmarshal(data, &stored) != nil || stored.Name == "" {
+	if err := json.Unmarshal(data, &stored); errors.Is(err, errTooMany) {
+		return nil, err
+	} else if err != nil || stored.Name == "" {
 		return nil, errors.New("it does not hold a release")
 	}
 	release := &graph.Release{Namespace: stored.Namespace, Objects: map[graph.Key]bool{}, Hooks: map[graph.Key]bool{}}
@@ -81,11 +78,14 @@ func inflate(encoded []byte) ([]byte, error) {
 }
 
 func addManifest(keys map[graph.Key]bool, manifest string) error {
-	for _, document := range separator.Split(manifest, -1) {
-		// Nodes, since charts often repeat a key: Kubernetes accepts that, and decoding into a struct does not.
-		var root yaml.Node
-		if yaml.Unmarshal([]byte(document), &root) != nil {
-			return errors.New("its manifest is not YAML")
+	parsed := 0
+	for document := range documents(manifest) {
+		if parsed++; parsed > maxEntries {
+			return errTooMany
+		}
+		root, err := parse(document)
+		if err != nil {
+			return err
 		}
 		for _, object := range root.Content {
 			if err := addObject(keys, object, true); err != nil {

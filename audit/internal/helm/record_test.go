@@ -10,7 +10,7 @@ import (
 	"auditor/audit/internal/graph"
 )
 
-func recordOf(t *testing.T, manifest string) []byte {
+func recordOf(t testing.TB, manifest string) []byte {
 	t.Helper()
 	plain, err := json.Marshal(map[string]string{"name": "shop", "manifest": manifest})
 	if err != nil {

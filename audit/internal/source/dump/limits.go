@@ -12,6 +12,8 @@ const (
 	maxRatio = 500
 	// maxGrowth is how many times its size in YAML a text may be in JSON, beyond an allowance.
 	maxGrowth = 8
+	// maxYAMLNodes bounds what is parsed in one piece, to under 500 MiB.
+	maxYAMLNodes = 1_500_000
 	// maxAnchoredNodes bounds the anchors that are kept for later items of a streamed list.
 	maxAnchoredNodes = 250_000
 )

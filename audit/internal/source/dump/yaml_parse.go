@@ -35,6 +35,9 @@ func (r *reader) parse(p piece, earlier map[string]*yaml.Node) (parsed, error) {
 	if p.role == arrayHead {
 		return parsed{}, nil
 	}
+	if plaintext.YAMLNodes(p.text) > maxYAMLNodes {
+		return parsed{}, p.at.errorf("a YAML document or item is over the limit of %d values (save it as JSON)", maxYAMLNodes)
+	}
 	preamble, borrowed := preambleFor(p, earlier)
 	c := &converter{origin: p.at, budget: r.limits.aliases + maxGrowth*len(p.text)}
 	c.origin.Line -= strings.Count(preamble, "\n")
