@@ -53,6 +53,12 @@ func (h Holds) Plus(other Holds) Holds {
 	}
 }
 
+// Compare puts the dearer first. Without prices, a load balancer ranks like 200 GiB of storage.
+func (h Holds) Compare(other Holds) int {
+	weight := func(h Holds) float64 { return float64(h.StorageBytes) + float64(h.LoadBalancers)*(200<<30) }
+	return cmp.Or(cmp.Compare(other.MonthlyCost, h.MonthlyCost), cmp.Compare(weight(other), weight(h)))
+}
+
 // String is like "2 TiB and 1 load balancer, about 181.84 a month". It is empty if nothing is held.
 func (h Holds) String() string {
 	var parts []string
@@ -92,9 +98,7 @@ func (r *Report) HoldsByTeam() map[string]Holds {
 func (c Cause) Compare(other Cause) int {
 	return cmp.Or(
 		cmp.Compare(other.Severity.Rank(), c.Severity.Rank()),
-		cmp.Compare(other.Holds.MonthlyCost, c.Holds.MonthlyCost),
-		cmp.Compare(other.Holds.LoadBalancers, c.Holds.LoadBalancers),
-		cmp.Compare(other.Holds.StorageBytes, c.Holds.StorageBytes),
+		c.Holds.Compare(other.Holds),
 		cmp.Compare(len(other.Findings), len(c.Findings)),
 		cmp.Compare(c.Summary, other.Summary),
 		cmp.Compare(c.ID, other.ID),

@@ -10,9 +10,11 @@ type Digest struct {
 	// Audience names the route that the digest was narrowed to; it is empty for the whole.
 	Audience string          `json:"audience,omitempty"`
 	Clusters []ClusterStatus `json:"clusters"`
-	New      Sample          `json:"new"`
-	Resolved Sample          `json:"resolved"`
-	Pruned   Sample          `json:"pruned"`
+	// Causes holds the top ones of the clusters' latest runs. A route's digest has none, as they may name other teams' objects.
+	Causes   []CauseBrief `json:"causes,omitempty"`
+	New      Sample       `json:"new"`
+	Resolved Sample       `json:"resolved"`
+	Pruned   Sample       `json:"pruned"`
 	// Due holds what a later prune will delete, soonest first.
 	Due    Sample `json:"due"`
 	Oldest Sample `json:"oldest"`
@@ -32,7 +34,9 @@ type ClusterStatus struct {
 	Runs int `json:"runs"`
 	// Latest is zero if the cluster has never reported.
 	Latest Point `json:"latest"`
-	Gaps   []Gap `json:"gaps,omitempty"`
+	// Holds is what its leftovers hold. A route's digest leaves it out.
+	Holds Holds `json:"holds,omitzero"`
+	Gaps  []Gap `json:"gaps,omitempty"`
 	// Expiring holds the allowlist rules that have expired or soon will.
 	Expiring []Expiry `json:"expiring,omitempty"`
 }
@@ -45,6 +49,24 @@ func (d *Digest) Alarm() bool {
 		}
 	}
 	return len(d.Clusters) == 0
+}
+
+// Holds adds up what the clusters' leftovers hold.
+func (d *Digest) Holds() (total Holds) {
+	for i := range d.Clusters {
+		total = total.Plus(d.Clusters[i].Holds)
+	}
+	return total
+}
+
+// CauseBrief is a cause in brief.
+type CauseBrief struct {
+	Cluster  string   `json:"cluster"`
+	ID       string   `json:"id"`
+	Summary  string   `json:"summary"`
+	Severity Severity `json:"severity"`
+	Findings int      `json:"findings"`
+	Holds    Holds    `json:"holds,omitzero"`
 }
 
 // Sample is a count, and the first few of what was counted.
@@ -60,6 +82,9 @@ type Entry struct {
 	Severity Severity `json:"severity"`
 	Object   Object   `json:"object"`
 	Team     string   `json:"team,omitempty"`
+	// Cause is set if its cause has many findings, and Alike counts the others that the entry stands for.
+	Cause string `json:"cause,omitempty"`
+	Alike int    `json:"alike,omitempty"`
 	// At is when it was first seen, resolved or pruned, or when it is due.
 	At time.Time `json:"at"`
 }

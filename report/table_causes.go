@@ -100,7 +100,7 @@ func (v textView) steps(steps []Step) {
 func teamHoldings(r *Report) string {
 	teams := r.HoldsByTeam()
 	names := slices.SortedFunc(maps.Keys(teams), func(a, b string) int {
-		return Cause{ID: a, Holds: teams[a]}.Compare(Cause{ID: b, Holds: teams[b]})
+		return cmp.Or(teams[a].Compare(teams[b]), cmp.Compare(a, b))
 	})
 	if slices.Equal(names, []string{""}) {
 		return ""

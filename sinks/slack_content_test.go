@@ -187,3 +187,20 @@ func FuzzSlackTextStaysText(f *testing.F) {
 		wantHarmless(t, run, digest)
 	})
 }
+
+func TestSlackGivesALargeCauseOneLine(t *testing.T) {
+	run := changed()
+	run.Report.Causes = []report.Cause{{ID: "c1", Summary: "300 Jobs in batch have finished.", Holds: report.Holds{StorageBytes: 1 << 40}}}
+	run.Changes = report.Changes{}
+	for i := range 300 {
+		job := finding(report.Info, fmt.Sprint("job", i))
+		job.Cause = "c1"
+		run.Changes.New = append(run.Changes.New, job)
+	}
+	run.Changes.Resolved = run.Changes.New[:5]
+	run.Changes.New = append(run.Changes.New, finding(report.Info, "other"))
+	message := posted(t, run)
+	wantText(t, message.Body, "New (2)", "300 findings · cause `c1` · holds 1 TiB", "300 Jobs in batch have finished.", "other",
+		"Resolved (1)", "job0` and 4 more of its cause")
+	wantNone(t, message.Body, "job1", "… and")
+}

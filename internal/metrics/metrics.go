@@ -95,6 +95,7 @@ func measure(run Run) series {
 	}
 	if run.Report != nil {
 		s.addFindings(run.Report.Findings)
+		s.addCauses(run.Report)
 		s.addTotals(run.Report)
 	}
 	return s

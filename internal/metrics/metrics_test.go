@@ -33,6 +33,8 @@ func scrape(t *testing.T, recorder *Recorder) string {
 func TestARunAndThenAFailure(t *testing.T) {
 	standing, excused := finding("shop", report.Error), finding("shop", report.Error)
 	standing.Status, excused.Allowed = report.Standing, &report.Allowed{}
+	standing.Team, standing.Holds = "shop", report.Holds{StorageBytes: 1024, LoadBalancers: 1, MonthlyCost: 18}
+	excused.Holds = standing.Holds
 	var recorder Recorder
 	recorder.Record(Run{Cluster: "prod", Finished: time.Unix(100, 0), Duration: 1500 * time.Millisecond, Report: &report.Report{
 		Run:        report.Run{Objects: 70},
@@ -51,6 +53,10 @@ func TestARunAndThenAFailure(t *testing.T) {
 		`auditor_prune_actions{outcome="deleted"}`: 1, `auditor_prune_actions{outcome="skipped"}`: 2,
 		`auditor_prune_actions{outcome="failed"}`:  0,
 		`auditor_prune_actions{outcome="planned"}`: 0, `auditor_prune_actions{outcome="terminating"}`: 0, "auditor_prune_due": 1,
+		`auditor_causes{severity="error"}`: 1, `auditor_causes{severity="warning"}`: 0, `auditor_causes{severity="info"}`: 1,
+		"auditor_leftover_storage_bytes": 0, `auditor_leftover_storage_bytes{team="shop"}`: 1024,
+		"auditor_leftover_load_balancers": 0, `auditor_leftover_load_balancers{team="shop"}`: 1,
+		"auditor_leftover_monthly_cost": 0, `auditor_leftover_monthly_cost{team="shop"}`: 18,
 		"auditor_allowed_findings": 1, "auditor_resolved_findings": 1, "auditor_unverified_findings": 1,
 		"auditor_gaps": 2, "auditor_accepted_gaps": 1, "auditor_objects": 70, "auditor_run_duration_seconds": 1.5,
 		"auditor_last_run_success": 1, "auditor_last_run_timestamp_seconds": 100, "auditor_last_success_timestamp_seconds": 100,

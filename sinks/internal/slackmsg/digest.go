@@ -21,6 +21,7 @@ func ForDigest(digest *report.Digest, url string) Message {
 		return "• " + f.prefix(g.cluster) + gapScope(g.value) + ": " + text(g.value.Cause, 120)
 	}))
 	d.say(overview(digest, f))
+	d.add(list("Top causes", digest.Causes, 5, f.describeCause))
 	d.add(f.sample("New", digest.New, nil))
 	d.add(f.sample("Due for deletion", digest.Due, func(e report.Entry) string { return " from " + moment(e.At) }))
 	d.add(f.sample("Pruned", digest.Pruned, func(e report.Entry) string { return " on " + day(e.At) }))
@@ -147,6 +148,9 @@ func overview(digest *report.Digest, f *fleet) string {
 		label = "Open in what could be read: "
 	}
 	lines = append(lines, movement(digest), label+severityCounts(f.open))
+	if holds := digest.Holds().String(); holds != "" {
+		lines = append(lines, "Leftovers hold "+holds)
+	}
 	if len(digest.Trend) > 1 {
 		lines = append(lines, trend(digest.Trend))
 	}
@@ -179,7 +183,7 @@ func (f *fleet) prefix(cluster string) string {
 
 func (f *fleet) sample(heading string, sample report.Sample, when func(report.Entry) string) section {
 	s := list(heading, sample.Entries, 5, func(e report.Entry) string {
-		line := "• " + f.prefix(e.Cluster) + object(e.Object)
+		line := "• " + f.prefix(e.Cluster) + object(e.Object) + sameCause(e.Alike)
 		if when != nil {
 			line += when(e)
 		}
@@ -189,6 +193,9 @@ func (f *fleet) sample(heading string, sample report.Sample, when func(report.En
 		return line
 	})
 	s.total = max(s.total, sample.Total)
+	for _, entry := range sample.Entries[:len(s.items)] {
+		s.alike = append(s.alike, entry.Alike)
+	}
 	return s
 }
 

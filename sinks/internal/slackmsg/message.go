@@ -36,6 +36,8 @@ type section struct {
 	items   []string
 	// total counts the list's items, shown or not.
 	total int
+	// alike, if set, says how many more of those each item stands for.
+	alike []int
 	// inline joins the items with commas, and spares them when the message must shrink.
 	inline bool
 }
@@ -51,7 +53,11 @@ func list[T any](heading string, items []T, limit int, describe func(T) string) 
 
 func (s *section) String() string {
 	parts := s.items
-	if hidden := s.total - len(s.items); hidden > 0 {
+	hidden := s.total - len(s.items)
+	for _, more := range s.alike[:min(len(s.alike), len(s.items))] {
+		hidden -= more
+	}
+	if hidden > 0 {
 		parts = append(parts[:len(parts):len(parts)], fmt.Sprintf("… and %s more", words.Number(hidden)))
 	}
 	switch {

@@ -2,7 +2,6 @@ package slackmsg
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"auditor/internal/words"
@@ -32,14 +31,14 @@ func ForRun(run Run) Message {
 	}
 	d.add(list("Could not be read", gaps, 5, describeGap))
 	d.add(list("Could not be deleted", pruning.failed, 5, describeFailure))
-	d.add(list("New", worstFirst(changes.New), 10, describeNew))
+	d.add(list("New", byCause(changes.New), 10, run.describeNew))
 	d.add(list("Due for deletion", pruning.due, 5, describeDue))
 	d.add(list("Deleted", pruning.deleted, 5, describeDeletion))
 	if len(pruning.deleted) > 0 && run.Report != nil {
 		d.say("To bring them back: " + code("auditor restore "+run.Report.Run.ID+" --cluster "+run.Cluster, 250))
 	}
 	d.add(list("Not deleted", pruning.other, 3, describeFailure))
-	d.add(list("Resolved", worstFirst(changes.Resolved), 5, describeResolved))
+	d.add(list("Resolved", byCause(changes.Resolved), 5, describeResolved))
 	d.add(list("Readable again", changes.ClosedGaps, 3, func(gap report.Gap) string { return "• " + gapScope(gap) }))
 	if run.Report != nil {
 		d.say(standing(run.Report, len(gaps) > 0))
@@ -70,6 +69,9 @@ func standing(r *report.Report, incomplete bool) string {
 		line = "Open in what could be read: "
 	}
 	line += severityCounts(r.Point()) + "."
+	if holds := r.Holds().String(); holds != "" {
+		line += " They hold " + holds + "."
+	}
 	if len(r.Unverified) > 0 {
 		line += " " + words.Count(len(r.Unverified), "earlier finding") + " could not be checked."
 	}
@@ -127,14 +129,6 @@ func sortActions(all []report.Action) actions {
 }
 
 func describeGap(gap report.Gap) string { return "• " + gapScope(gap) + ": " + text(gap.Cause, 160) }
-
-func describeNew(f *report.Finding) string {
-	return fmt.Sprintf("%s · %s · %s\n      %s", badge(f.Severity), text(f.Check, 40), object(f.Object), text(f.Message, 240))
-}
-
-func describeResolved(f *report.Finding) string {
-	return "• " + text(f.Check, 40) + " · " + object(f.Object)
-}
 
 func describeFailure(a report.Action) string {
 	return "• " + object(a.Object) + ": " + text(a.Reason, 160)

@@ -22,6 +22,7 @@ type part struct {
 	// points holds a count for each run that was read, oldest first.
 	points   []report.Point
 	noisiest []report.NamespaceCount
+	causes   []report.CauseBrief
 }
 
 func (a audience) name() string {
@@ -117,8 +118,11 @@ func (a audience) share(namespace string, t *history.Tally) history.Tally {
 	})
 }
 
-// addLatest takes the gaps, namespaces and allowlist rules of a cluster's latest run.
+// addLatest takes the causes, gaps, namespaces and allowlist rules of a cluster's latest run.
 func (a audience) addLatest(p *part, latest *history.Summary, horizon time.Time) {
+	if a.route == nil {
+		p.causes, p.status.Holds = latest.Causes, latest.Holds
+	}
 	for _, gap := range latest.Gaps {
 		var labels map[string]string
 		if t := latest.Namespaces[gap.Namespace]; t != nil {

@@ -30,7 +30,12 @@ func merge(audience string, parts []part, options Options) *report.Digest {
 		add(&d.Due, p.due, history.EarliestFirst)
 		add(&d.Oldest, p.open, history.EarliestFirst)
 		d.Noisiest = append(d.Noisiest, p.noisiest...)
+		d.Causes = append(d.Causes, p.causes...)
 	}
+	slices.SortStableFunc(d.Causes, func(a, b report.CauseBrief) int {
+		return cmp.Or(cmp.Compare(b.Severity.Rank(), a.Severity.Rank()), a.Holds.Compare(b.Holds), cmp.Compare(b.Findings, a.Findings))
+	})
+	d.Causes = d.Causes[:min(len(d.Causes), history.TopCauses)]
 	d.Noisiest = noisiest(d.Noisiest)
 	return d
 }
@@ -48,11 +53,12 @@ func add(sample *report.Sample, more report.Sample, order func(a, b report.Entry
 		same := func(other report.Entry) bool {
 			return other.Cluster == entry.Cluster && other.Check == entry.Check && other.Object.Compare(entry.Object) == 0
 		}
-		if len(kept) < history.SampleSize && !slices.ContainsFunc(kept, same) {
+		if !slices.ContainsFunc(kept, same) {
 			kept = append(kept, entry)
 		}
 	}
-	sample.Entries = kept
+	kept = history.Fold(kept)
+	sample.Entries = kept[:min(len(kept), history.SampleSize)]
 }
 
 func noisiest(counts []report.NamespaceCount) []report.NamespaceCount {

@@ -24,6 +24,7 @@ func WriteText(w io.Writer, d *report.Digest) error {
 	t.clusters("Did not report", func(c *report.ClusterStatus) bool { return c.Silent })
 	t.clusters("Latest attempt failed", func(c *report.ClusterStatus) bool { return !c.Silent && c.Failure != "" })
 	t.gaps()
+	t.causes()
 	t.sample("New", d.New)
 	t.sample("Resolved", d.Resolved)
 	t.sample("Pruned", d.Pruned)
@@ -103,6 +104,9 @@ func (t *text) heading() {
 		words.Count(runs, "run"), words.Number(d.New.Total), words.Number(d.Resolved.Total), words.Number(d.Pruned.Total)))
 	t.line(0, fmt.Sprintf("Open: %s, %s, %s info, %s.",
 		words.Count(open.Errors, "error"), words.Count(open.Warnings, "warning"), words.Number(open.Infos), words.Count(open.Gaps, "gap")))
+	if holds := d.Holds().String(); holds != "" {
+		t.line(0, "Leftovers hold "+holds+".")
+	}
 }
 
 func (t *text) clusters(title string, chosen func(*report.ClusterStatus) bool) {
@@ -140,15 +144,29 @@ func (t *text) gaps() {
 	}
 }
 
+func (t *text) causes() {
+	t.title = "Top causes"
+	for _, c := range t.digest.Causes {
+		sentence := fmt.Sprintf("%s: %s%s", c.Severity, t.in(c.Cluster), c.Summary)
+		if holds := c.Holds.String(); holds != "" {
+			sentence += " Holds " + holds + "."
+		}
+		t.line(2, sentence)
+	}
+}
+
 func (t *text) sample(title string, sample report.Sample) {
 	t.title = fmt.Sprintf("%s (%d)", title, sample.Total)
-	checkWidth := 0
+	checkWidth, more := 0, sample.Total
 	for _, entry := range sample.Entries {
 		checkWidth = max(checkWidth, len(entry.Check))
 	}
 	for _, entry := range sample.Entries {
 		what := termtext.Clean(fmt.Sprintf("  %s  %-7s  %-*s", entry.At.UTC().Format(dateLayout), entry.Severity, checkWidth, entry.Check))
 		object := termtext.Clean(t.in(entry.Cluster) + entry.Object.String())
+		if more -= 1 + entry.Alike; entry.Alike > 0 {
+			object += " and " + words.Number(entry.Alike) + " more of its cause"
+		}
 		if termtext.Width(what+object)+2 <= width {
 			t.row(what + "  " + object)
 		} else {
@@ -156,7 +174,7 @@ func (t *text) sample(title string, sample report.Sample) {
 			t.row("      " + object)
 		}
 	}
-	if more := sample.Total - len(sample.Entries); more > 0 {
+	if more > 0 {
 		t.row(fmt.Sprintf("  and %d more", more))
 	}
 }

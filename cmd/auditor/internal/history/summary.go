@@ -35,9 +35,11 @@ type Summary struct {
 	// Namespaces has exact counts for the busiest namespaces, and for cluster scope under the empty name.
 	Namespaces map[string]*Tally `json:"namespaces"`
 	// Omitted counts the namespaces that did not fit.
-	Omitted  int             `json:"omitted,omitempty"`
-	Gaps     []report.Gap    `json:"gaps,omitempty"`
-	Expiries []report.Expiry `json:"expiries,omitempty"`
+	Omitted  int                 `json:"omitted,omitempty"`
+	Causes   []report.CauseBrief `json:"causes,omitempty"`
+	Holds    report.Holds        `json:"holds,omitzero"`
+	Gaps     []report.Gap        `json:"gaps,omitempty"`
+	Expiries []report.Expiry     `json:"expiries,omitempty"`
 }
 
 // Tally counts a run's findings, in one namespace or in all.
@@ -77,6 +79,7 @@ func summarize(r *report.Report, committed *head, pruning bool) *Summary {
 		s.Sequence = committed.Sequence
 	}
 	s.addFindings(r)
+	s.addCauses(r)
 	s.addActions(r)
 	s.addGaps(r.Gaps)
 	s.addExpiries(r.Expiries)
@@ -102,14 +105,22 @@ func entryOf(r *report.Report, f *report.Finding, at time.Time) report.Entry {
 func (s *Summary) addFindings(r *report.Report) {
 	open, fresh := make([]report.Entry, 0, len(r.Findings)), make([]report.Entry, 0, len(r.Findings))
 	var resolved []report.Entry
+	large := largeCauses(r)
+	brief := func(f *report.Finding, at time.Time) report.Entry {
+		entry := entryOf(r, f, at)
+		if large[f.Cause] {
+			entry.Cause = f.Cause
+		}
+		return entry
+	}
 	for i := range r.Findings {
 		f := &r.Findings[i]
 		if !f.Open() {
 			continue
 		}
-		open = append(open, entryOf(r, f, f.FirstSeen))
+		open = append(open, brief(f, f.FirstSeen))
 		if f.Status == report.New {
-			fresh = append(fresh, entryOf(r, f, f.FirstSeen))
+			fresh = append(fresh, brief(f, f.FirstSeen))
 		}
 		for _, tally := range s.tallies(f.Object.Home()) {
 			tally.count(f.Severity, 1)
@@ -117,7 +128,7 @@ func (s *Summary) addFindings(r *report.Report) {
 	}
 	for i := range r.Resolved {
 		if f := &r.Resolved[i]; f.Open() {
-			resolved = append(resolved, entryOf(r, f, s.At))
+			resolved = append(resolved, brief(f, s.At))
 		}
 	}
 	s.sample(open, EarliestFirst, openSample)
@@ -166,16 +177,19 @@ func (s *Summary) sample(entries []report.Entry, order func(a, b report.Entry) i
 		return
 	}
 	slices.SortFunc(entries, order)
-	*kind.in(&s.Total) = report.Sample{Total: len(entries), Entries: slices.Clone(entries[:min(len(entries), SampleSize)])}
+	total := len(entries)
+	entries = Fold(entries)
+	*kind.in(&s.Total) = report.Sample{Total: total, Entries: slices.Clone(entries[:min(len(entries), SampleSize)])}
 	var rounds [SampleSize][]*report.Entry
+	dealt := map[*Tally]int{}
 	for i := range entries {
 		tally := s.tallies(entries[i].Object.Home())[1]
 		sample, share := kind(tally, tally.share(entries[i].Team, entries[i].Severity))
-		*share++
-		if sample.Total < SampleSize {
-			rounds[sample.Total] = append(rounds[sample.Total], &entries[i])
+		*share += 1 + entries[i].Alike
+		sample.Total += 1 + entries[i].Alike
+		if round := dealt[tally]; round < SampleSize {
+			rounds[round], dealt[tally] = append(rounds[round], &entries[i]), round+1
 		}
-		sample.Total++
 	}
 	examples := slices.Concat(rounds[:]...)
 	for _, entry := range examples[:min(len(examples), maxExamples)] {

@@ -89,6 +89,7 @@ func (t *told) tellFindings(whole, view *report.Report, changes *report.Changes)
 			changes.Resolved = append(changes.Resolved, *finding)
 		}
 	}
+	dropRoutine(view, heard, changes)
 	slices.SortFunc(changes.New, report.Finding.Compare)
 	slices.SortFunc(changes.Resolved, report.Finding.Compare)
 	t.Findings = known
