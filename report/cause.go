@@ -131,7 +131,8 @@ func causesOf(findings []*Finding, known []Cause) []Cause {
 		// Of findings that are only alike, a part is a cause too, whose words and steps must not take in the rest.
 		if told := byID[id]; told != nil && (len(findings) == len(told.Findings) || id != alikeID(findings[0])) {
 			cause.Summary, cause.Steps = told.Summary, told.Steps
-		} else {
+		}
+		if cause.Summary == "" {
 			cause.Summary = alikeSummary(findings)
 		}
 		if len(cause.Steps) == 0 {

@@ -2,6 +2,7 @@ package report
 
 import (
 	"io"
+	"sort"
 
 	"auditor/report/internal/printer"
 )
@@ -17,11 +18,11 @@ type tablePart struct {
 
 // fit returns how many items can be shown in so many lines, and how many lines they take. Its heading is always shown.
 func (s tablePart) fit(v textView, lines int) (shown, taken int) {
-	for shown = min(s.items, lines); ; shown-- {
-		if taken = v.measure(func(v textView) { s.write(v, shown) }); taken <= lines || shown <= 0 {
-			return max(shown, 0), taken
-		}
+	height := func(shown int) int { return v.measure(func(v textView) { s.write(v, shown) }) }
+	if shown = max(0, min(s.items, lines)); height(shown) > lines {
+		shown = sort.Search(shown, func(n int) bool { return height(n+1) > lines })
 	}
+	return shown, height(shown)
 }
 
 func (v textView) measure(write func(textView)) int {

@@ -98,9 +98,9 @@ func (g *gatherer) removal(decision string, members []member) []report.Step {
 		return cmp.Or(cmp.Compare(stage(a), stage(b)), cmp.Compare(a.Resource.Name(), b.Resource.Name()))
 	})
 	steps := append([]report.Step{{Summary: decision}}, remedies(inTheWay)...)
-	for len(doomed) > 0 {
+	for known := g.obstaclesOf(members); len(doomed) > 0; {
 		batch := doomed[:batchSize(doomed)]
-		steps = append(append(steps, g.unblock(batch, members)...), g.deletion(batch))
+		steps = append(append(steps, g.unblock(batch, known)...), g.deletion(batch))
 		doomed = doomed[len(batch):]
 	}
 	return append(steps, remedies(left)...)
@@ -118,25 +118,37 @@ func batchSize(objects []*graph.Object) int {
 	return len(objects)
 }
 
-// unblock gives the steps without which a deletion of custom resources would fail or hang.
-func (g *gatherer) unblock(batch []*graph.Object, members []member) (steps []report.Step) {
-	if batch[0].Resource.Builtin {
-		return nil
-	}
-	gone := map[string]bool{}
+// obstacles are what would make a deletion of custom resources fail or hang.
+type obstacles struct {
+	// gone holds the API groups whose operator is gone, and conversions the CRDs whose conversion webhook is dead.
+	gone        map[string]bool
+	conversions map[*graph.Resource]*graph.Object
+}
+
+func (g *gatherer) obstaclesOf(members []member) obstacles {
+	found := obstacles{map[string]bool{}, map[*graph.Resource]*graph.Object{}}
 	for _, m := range members {
 		if m.OfGoneOperator() {
-			gone[groupOf(m.Subject)] = true
+			found.gone[groupOf(m.Subject)] = true
 		}
-		if m.deadHook() && m.Subject.Is(graph.CRD) && g.seen.Defined(m.Subject) == batch[0].Resource {
-			steps = append(steps, report.Step{
-				Summary: "Stop the API server from calling the dead conversion webhook of " + m.Subject.Name + ".",
-				Command: check.StopConversionCommand(m.Subject),
-			})
+		if m.deadHook() && m.Subject.Is(graph.CRD) {
+			found.conversions[g.seen.Defined(m.Subject)] = m.Subject
 		}
 	}
+	return found
+}
+
+// unblock gives the steps that clear the way for a deletion.
+func (g *gatherer) unblock(batch []*graph.Object, known obstacles) (steps []report.Step) {
+	if crd := known.conversions[batch[0].Resource]; crd != nil {
+		delete(known.conversions, batch[0].Resource)
+		steps = append(steps, report.Step{
+			Summary: "Stop the API server from calling the dead conversion webhook of " + crd.Name + ".",
+			Command: check.StopConversionCommand(crd),
+		})
+	}
 	for _, o := range family(g.seen, batch...) {
-		if o.Resource.Builtin || !gone[o.Resource.Group] {
+		if o.Resource.Builtin || !known.gone[o.Resource.Group] {
 			continue
 		}
 		for _, name := range slices.Backward(o.Finalizers) {
@@ -150,74 +162,6 @@ func (g *gatherer) unblock(batch []*graph.Object, members []member) (steps []rep
 		}
 	}
 	return steps
-}
-
-func (g *gatherer) deletion(batch []*graph.Object) report.Step {
-	first := batch[0]
-	what := first.String()
-	if len(batch) > 1 {
-		what = words.Kinds(len(batch), first.Resource.Kind)
-		if first.Namespace != "" {
-			what += " in " + first.Namespace
-		}
-	}
-	summary := "Delete " + what + "."
-	if loss := g.loss(batch); loss != "" {
-		summary += " " + loss
-	}
-	if dependents := family(g.seen, batch...)[len(batch):]; len(dependents) > 0 {
-		summary += " The collector then takes " + kindsOf(dependents) + "."
-	}
-	return report.Step{Summary: summary, Command: check.DeleteCommand(batch)}
-}
-
-// loss says what deleting objects of one kind destroys.
-func (g *gatherer) loss(batch []*graph.Object) string {
-	its := words.Agree(len(batch), "Its", "Their")
-	switch o := batch[0]; {
-	case o.Is(graph.Claim, graph.Volume):
-		return g.storageLoss(batch)
-	case o.Is(graph.Secret, graph.ConfigMap):
-		return its + " contents are lost."
-	case o.Is(graph.Job, graph.Pod):
-		return its + " logs are lost."
-	case o.Is(graph.Service) && slices.ContainsFunc(batch, isLoadBalancer):
-		return "A load balancer's address is given up for good."
-	case !o.Resource.Builtin:
-		return its + " spec and status are lost."
-	}
-	return ""
-}
-
-func (g *gatherer) storageLoss(batch []*graph.Object) string {
-	var destroyed, retained report.Holds
-	for _, o := range batch {
-		storage := graph.DetailOf[graph.Storage](o)
-		if neverBound := storage != nil && storage.Phase == "Pending" && storage.Volume == ""; !neverBound && held(o).StorageBytes == 0 {
-			return "That destroys whatever data is there, unless a volume's reclaim policy is Retain."
-		}
-		volume := o
-		if o.Is(graph.Claim) {
-			volume = g.seen.VolumeOf(o)
-		}
-		// A volume that cannot be seen is taken to have the usual policy.
-		if storage := graph.DetailOf[graph.Storage](volume); storage != nil && storage.Reclaim == "Retain" {
-			retained = retained.Plus(held(o))
-		} else {
-			destroyed = destroyed.Plus(held(o))
-		}
-	}
-	var fates []string
-	if destroyed.StorageBytes > 0 {
-		fates = append(fates, "destroys the data on "+destroyed.String()+" of storage")
-	}
-	if retained.StorageBytes > 0 {
-		fates = append(fates, "leaves "+retained.String()+" of storage allocated, with its data, until you delete it at the provider")
-	}
-	if len(fates) == 0 {
-		return "No storage is bound, so no data is lost."
-	}
-	return "That " + words.Some(fates, len(fates)) + "."
 }
 
 // remedies gives a step for each finding whose object cannot just be deleted.

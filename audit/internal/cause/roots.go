@@ -30,6 +30,9 @@ func (g *gatherer) gatherByRoot() {
 			groups[linked.find(keyOf(m.Object))] = nil
 		}
 	}
+	if len(groups) == 0 {
+		return
+	}
 	for _, m := range g.members {
 		group := linked.find(keyOf(m.Object))
 		if members, rooted := groups[group]; rooted {
