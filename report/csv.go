@@ -14,6 +14,7 @@ import (
 var csvColumns = []string{
 	"type", "cluster", "severity", "check", "reason", "status", "apiVersion", "kind", "namespace", "name", "uid",
 	"message", "evidence", "collector", "remedy", "command", "related", "allowed", "firstSeen", "due", "id", "baselined",
+	"cause", "team",
 }
 
 // csvRow holds cells by column.
@@ -70,7 +71,7 @@ func findingRow(rowType string, f *Finding) csvRow {
 		"type": rowType, "id": f.ID, "severity": string(f.Severity), "check": f.Check, "reason": f.Reason,
 		"status": string(f.Status), "message": f.Message, "evidence": strings.Join(f.Evidence, " | "),
 		"collector": f.Collector, "remedy": f.Remedy.Summary, "command": commandCell(f.Remedy.Command),
-		"related": strings.Join(related, " | "), "firstSeen": timeCell(f.FirstSeen),
+		"related": strings.Join(related, " | "), "firstSeen": timeCell(f.FirstSeen), "cause": f.Cause, "team": f.Team,
 	}
 	if f.Allowed != nil {
 		row["allowed"] = f.Allowed.Reason
