@@ -18,7 +18,9 @@ import (
 
 var updateGolden = flag.Bool("update", false, "rewrite the golden files in testdata")
 
-var allFormats = []report.Format{report.Table, report.Wide, report.JSON, report.YAML, report.HTML, report.CSV, report.JUnit, report.Markdown}
+var allFormats = []report.Format{
+	report.Table, report.Wide, report.JSON, report.YAML, report.HTML, report.CSV, report.JUnit, report.Markdown,
+}
 
 // hostileText tries every format's way out of being text.
 const hostileText = "=1+1</script><img src=x onerror=alert(1)>\"'&{{.}}\x1b[2J\u009b31m\x7f\u202e\U000e0041\r\nnext"

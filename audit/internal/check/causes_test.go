@@ -102,7 +102,8 @@ func TestTeamsAndCost(t *testing.T) {
 --- {kind: Service, metadata: {name: edge, annotations: {acme.io/owner: network}}, spec: {type: LoadBalancer, selector: {app: gone}}}
 --- {kind: Deployment, metadata: {name: api, labels: {team: payments}}}
 --- {kind: ConfigMap, metadata: {name: owned, ownerReferences: [{kind: Deployment, name: api}, {kind: Deployment, name: gone}]}}`)
-	r := f.run(t, true, audit.Options{TeamKeys: []string{"team", "acme.io/owner"}, Prices: audit.Prices{StorageGiBMonth: 0.1, LoadBalancerMonth: 18}}).Report
+	prices := audit.Prices{StorageGiBMonth: 0.1, LoadBalancerMonth: 18}
+	r := f.run(t, true, audit.Options{TeamKeys: []string{"team", "acme.io/owner"}, Prices: prices}).Report
 	for object, want := range map[string]struct {
 		team  string
 		holds report.Holds

@@ -33,7 +33,8 @@ func (run Run) describeNew(findings []*report.Finding) string {
 	if len(findings) == 1 {
 		return fmt.Sprintf("%s · %s · %s\n      %s", badge(f.Severity), text(f.Check, 40), object(f.Object), text(f.Message, 240))
 	}
-	head, summary := badge(f.Severity)+" · "+words.Count(len(findings), "finding")+" · cause "+code(f.Cause, 40), object(f.Object)+" and others"
+	head := badge(f.Severity) + " · " + words.Count(len(findings), "finding") + " · cause " + code(f.Cause, 40)
+	summary := object(f.Object) + " and others"
 	if run.Report != nil {
 		if i := slices.IndexFunc(run.Report.Causes, func(c report.Cause) bool { return c.ID == f.Cause }); i >= 0 {
 			head, summary = head+holding(run.Report.Causes[i].Holds), text(run.Report.Causes[i].Summary, 240)

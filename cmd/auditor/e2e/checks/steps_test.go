@@ -16,13 +16,16 @@ func TestStepsRemoveAHalfRemovedOperatorAndSpareItsTwin(t *testing.T) {
 	chosen := slices.DeleteFunc(cases.All(), func(c cases.Case) bool { return c.Name != "truth/operator-half-removed" })
 	plane := cases.Groups(chosen)[0].Start(t)
 	// Now its webhook is in the way of the finalizer's removal.
-	plane.Kubectl(t, "patch", "validatingwebhookconfiguration/warden", "--type=json", "-p", `[{"op":"remove","path":"/webhooks/0/namespaceSelector"}]`)
+	plane.Kubectl(t, "patch", "validatingwebhookconfiguration/warden", "--type=json", "-p",
+		`[{"op":"remove","path":"/webhooks/0/namespaceSelector"}]`)
 	testtools.Eventually(t, func() error {
 		if _, err := plane.Run("", "kubectl", "label", "--dry-run=server", "ward/first", "-n", "warden-system", "a=b"); err == nil {
 			return errors.New("the dead webhook refuses nothing")
 		}
 		return nil
 	})
+	plane.Kubectl(t, "patch", "crd/wards.warden.example.com", "--type=merge", "-p", `{"spec":{"conversion":{"strategy":"Webhook","webhook":`+
+		`{"conversionReviewVersions":["v1"],"clientConfig":{"service":{"namespace":"warden-system","name":"hooks"}}}}}}`)
 	parts := func(operator string) []string {
 		const kinds = "validatingwebhookconfigurations,crds,clusterroles,clusterrolebindings,services,serviceaccounts,deployments,keeps"
 		lines := plane.Kubectl(t, "get", kinds, "-A", "-o", `jsonpath={range .items[*]}{.kind} {.metadata.namespace}/{.metadata.name}{"\n"}{end}`)
@@ -35,6 +38,9 @@ func TestStepsRemoveAHalfRemovedOperatorAndSpareItsTwin(t *testing.T) {
 	r := run(t, plane).Exits(t, 0).Report(t)
 	if len(r.Causes) != 1 || r.Causes[0].Severity != report.Error {
 		t.Fatalf("want one cause, got %+v", r.Causes)
+	}
+	if !slices.ContainsFunc(r.Causes[0].Steps, func(step report.Step) bool { return strings.Contains(step.Summary, "conversion") }) {
+		t.Errorf("no step stops the conversion: %+v", r.Causes[0].Steps)
 	}
 	for _, step := range r.Causes[0].Steps {
 		// The API server takes a moment to forget a webhook.

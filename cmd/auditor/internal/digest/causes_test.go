@@ -28,7 +28,9 @@ func TestALargeCauseIsOneLine(t *testing.T) {
 	whole, routed := build(t, store, options)
 	equal(t, "new, and its entries", []int{whole.New.Total, len(whole.New.Entries), len(whole.Oldest.Entries)}, []int{303, 2, 2})
 	got := text(t, whole)
-	for _, want := range []string{"Leftovers hold 2 TiB.", "Top causes\n  warning: ConfigMap shop/disk", "302 ConfigMaps in batch", "and 301 more of its cause"} {
+	for _, want := range []string{
+		"Leftovers hold 2 TiB.", "Top causes\n  warning: ConfigMap shop/disk", "302 ConfigMaps in batch", "and 301 more of its cause",
+	} {
 		if !strings.Contains(got, want) {
 			t.Errorf("%q is missing from:\n%s", want, got)
 		}
