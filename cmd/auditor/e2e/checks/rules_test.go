@@ -21,7 +21,8 @@ rules:
     namespaces: [ruled]
     when: >-
       object.apiVersion == 'v1' && !has(object.metadata.managedFields) && !has(object.metadata.annotations) &&
-      object.spec.containers.exists(c, c.image.endsWith(':latest') && c.resources.limits.cpu == '500m' && c.ports[0].containerPort + 1 == 81)
+      object.spec.containers.exists(c, c.image.endsWith(':latest') && c.resources.limits.cpu == '500m' &&
+      c.ports[0].containerPort + 1 == 81)
   - name: idle-login
     kinds: [Secret]
     namespaces: [ruled]

@@ -47,7 +47,9 @@ spec: {template: {spec: {restartPolicy: Never, containers: [{name: a, image: exa
 		if err := cmd.Start(); err != nil {
 			t.Fatal(err)
 		}
-		testtools.Eventually(t, func() error { return shell("kubectl get secrets -n " + namespace + " -l status=" + status + " | grep helm") })
+		testtools.Eventually(t, func() error {
+			return shell("kubectl get secrets -n " + namespace + " -l status=" + status + " | grep helm")
+		})
 		_, _ = cmd.Process.Kill(), cmd.Wait()
 		if shell(upgrade) == nil {
 			t.Fatalf("Helm upgrades a release that is %s", status)
