@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"auditor/audit/internal/catalog"
+	"auditor/audit/internal/catalog/facts"
 	"auditor/audit/internal/cause"
 	"auditor/audit/internal/check"
 	"auditor/audit/internal/engine"
@@ -36,6 +37,8 @@ type Options struct {
 	// TeamKeys lists the labels or annotations that name a finding's team: on the object, else its owners, else its namespace.
 	TeamKeys []string
 	Prices   Prices
+	// Facts, if set, adds to what the run knows of products.
+	Facts *Facts
 	// Cluster names the cluster in the report and among the backups. The default is the source's own name for it.
 	Cluster string
 	// Trigger says in the report what started the run.
@@ -109,6 +112,9 @@ func (o *Options) config(source Source) (engine.Config, error) {
 	config.Accounting = cause.Accounting{TeamKeys: o.TeamKeys, Prices: cause.Prices(o.Prices)}
 	if err := config.Accounting.Validate(); err != nil {
 		return config, err
+	}
+	if o.Facts != nil {
+		config.Catalog.Facts = facts.Join(&o.Facts.entries, config.Catalog.Facts)
 	}
 	if demo, isDump := source.(*files); isDump && o.Memory == nil {
 		config.Memory = demo.memory

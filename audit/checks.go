@@ -18,10 +18,11 @@ type Reason struct {
 }
 
 // Checks lists every check.
-func Checks() []Check {
-	builtin := check.Builtin()
-	checks := make([]Check, len(builtin))
-	for i, c := range builtin {
+func Checks() []Check { return describe(check.Builtin()) }
+
+func describe(all []*check.Check) []Check {
+	checks := make([]Check, len(all))
+	for i, c := range all {
 		checks[i] = Check{Name: c.Name, Finds: c.Doc, Spares: c.Spares}
 		for _, reason := range c.Reasons {
 			checks[i].Reasons = append(checks[i].Reasons, Reason{reason.Code, reason.Doc})

@@ -40,6 +40,21 @@ acceptGaps: []
 #  - reason: The metrics adapter is often down
 #    resources: ["*.external.metrics.k8s.io"]
 
+# What the auditor should know of your own operators. docs/reference/catalog-format.md describes these lists.
+references: []
+#  - {from: stores.acme.io, path: .spec.login.secretName, to: Secret, required: true}
+unused: []
+finished: []
+labelOwners: []
+readByName: []
+keepMarks: []
+lockLookAlikes: []
+platform: []
+copies: []
+managed: []
+runtimeLabels: []
+finalizers: []
+
 # Checks of your own, and ready ones to turn on.
 rules: []
 #  - use: crash-loop

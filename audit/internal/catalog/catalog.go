@@ -27,7 +27,7 @@ func Builtin() *Catalog { return &Catalog{Checks: check.Builtin(), Facts: facts.
 
 // Fields says what the decoder must keep for this catalog.
 func (c *Catalog) Fields() decode.Fields {
-	fields := decode.Fields{Readers: decode.BuiltinReaders(), Annotations: map[string]bool{}}
+	fields := decode.Fields{Readers: decode.BuiltinReaders(), Annotations: map[string]bool{}, Facts: c.Facts}
 	for _, key := range slices.Concat(graph.Marks, expiry.Annotations(), c.Facts.ValuedAnnotations()) {
 		fields.Annotations[key] = true
 	}

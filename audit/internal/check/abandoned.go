@@ -31,6 +31,7 @@ var abandoned = &Check{
 		{"applyset-gone", "Its ApplySet has no parent."},
 		{"kapp-app-gone", "No namespace holds a record of its kapp application."},
 		{"olm-owner-gone", "The Operator Lifecycle Manager is in this cluster, and the owner that its labels name is gone."},
+		{"label-owner-gone", "The owner that its labels name, by an entry of the catalog, is gone, and nothing uses it."},
 		{"certificate-gone", "It is a cert-manager Secret that no Certificate renews and nothing uses."},
 		{"statefulset-gone", "It is a StatefulSet's claim that no set would use and nothing mounts."},
 	},

@@ -13,20 +13,20 @@ import (
 var brokenReference = &Check{
 	Name: "broken-reference",
 	Doc:  "An object needs another that does not exist, or a Service that has nothing behind it.",
-	Spares: "Optional references, image pull Secrets, platform defaults, finished Jobs and Pods; the missing subject of a binding " +
+	Spares: "Optional references, image pull Secrets, platform defaults, finished Jobs, Pods and runs; a declared reference to a kind " +
+		"that is not served, or to what another object is to make; the missing subject of a binding " +
 		"that has others, or that a live deployer lists; and the Pods and ReplicaSets of a workload, which is reported in their place.",
 	Reasons: []Reason{
-		{
-			"missing",
-			"A workload, claim, Ingress, binding, autoscaler, webhook, APIService, CRD or VolumeAttachment names something that is not there.",
-		},
+		{"missing", "A workload, claim, Ingress, binding, autoscaler, webhook, APIService, CRD or VolumeAttachment names something that " +
+			"is not there, or any object does in a field that the catalog calls required."},
+		{"stored-version", "A CRD's `status.storedVersions` lists a version that is no longer served, which blocks the upgrade that drops it."},
 		{"no-backend", "The Service of a webhook, a conversion webhook or an APIService has no Pod, endpoint or template behind it. " +
 			"It is an error if requests then fail."},
 	},
 	Needs: Needs{Liveness: true},
 	Run: func(p *Pass) {
 		p.noticePlatform()
-		for o := range p.Subjects(graph.Referrers...) {
+		for o := range p.Subjects(p.referrers()...) {
 			if o.MadeByWorkload() || !p.Knows(o, p.Ask.Body(o)) || spent(o) {
 				continue
 			}
@@ -34,6 +34,9 @@ var brokenReference = &Check{
 				p.Report(o, p.broken(o, missing))
 			} else if empty := p.emptyServices(o); len(empty) > 0 {
 				p.Report(o, unbacked(o, empty))
+			} else if d := graph.DetailOf[graph.Definition](o); d != nil && len(d.Unserved) > 0 && len(d.Served) > 0 &&
+				p.Facts.Platform.Match(o) == nil && p.Life().Alive(o) != graph.No {
+				p.Report(o, unservedStorage(o, d.Unserved))
 			}
 		}
 	},
@@ -52,6 +55,7 @@ func (p *Pass) missingTargets(o *graph.Object) []graph.Use {
 			missing = append(missing, use)
 		}
 	}
+	gravest(missing)
 	return missing
 }
 
@@ -80,7 +84,7 @@ func spent(o *graph.Object) bool {
 		workload := graph.DetailOf[graph.Workload](o)
 		return workload == nil || workload.Paused && !standsAlone(o) // A rollback revision.
 	}
-	return o.Is(graph.PodTemplate) || o.Is(graph.Job, graph.Pod) && !o.Runs()
+	return o.Is(graph.PodTemplate) || o.FinishedRun() || o.Is(graph.Job, graph.Pod) && !o.Runs()
 }
 
 // lacks reports whether something that was not found is really needed, and really missing.
@@ -95,6 +99,9 @@ func (p *Pass) lacks(o *graph.Object, use graph.Use) bool {
 	}
 	if home := p.Seen.Get(graph.Namespace, "", o.Namespace); home != nil && home.Deletion != nil {
 		return false
+	}
+	if use.Declared != nil {
+		return p.lacksDeclared(o, use)
 	}
 	if claim := graph.DetailOf[graph.Storage](
 		o,
@@ -144,10 +151,9 @@ func (p *Pass) broken(o *graph.Object, missing []graph.Use) report.Finding {
 			outcome.severity = report.Warning
 		}
 	}
-	if o.Is(graph.Ingress) && !slices.ContainsFunc(missing, func(use graph.Use) bool { return use.Kind != graph.Secret }) {
-		outcome = consequence{report.Warning, "its hosts get the wrong certificate, or none"}
-	}
-	if o.Is(graph.Hooks...) {
+	if declared := missing[0].Declared; declared != nil {
+		outcome = consequence{declared.Severity, declared.Effect}
+	} else if o.Is(graph.Hooks...) {
 		var services []graph.Key
 		for _, use := range missing {
 			services = append(services, serviceKey(use.Namespace, use.Name))
@@ -173,7 +179,7 @@ func (p *Pass) broken(o *graph.Object, missing []graph.Use) report.Finding {
 		}
 	}
 	for _, use := range missing[:min(len(missing), maxRelated)] {
-		ref := report.Object{APIVersion: use.Kind.Group, Kind: use.Kind.Kind, Namespace: use.Namespace, Name: use.Name}
+		ref := report.Object{APIVersion: use.Kind.Group, Kind: use.Kind.Kind, Namespace: use.ListScope(), Name: use.Name}
 		if r := p.Seen.Resource(use.Kind); r != nil {
 			ref.APIVersion = r.APIVersion()
 		}

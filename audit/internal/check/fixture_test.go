@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -65,6 +66,11 @@ func parse(t *testing.T, text string) *fixture {
 	return f
 }
 
+// clusterScoped lists the kinds without a namespace that the fixtures use, beyond the built-in table.
+var clusterScoped = strings.Fields(`ClusterIssuer ClusterSecretStore ClusterTriggerAuthentication ClusterTrustBundle GatewayClass
+	VolumeSnapshotClass VolumeSnapshotContent EC2NodeClass NodePool NodeClaim
+	ProviderConfig ProviderConfigUsage Bucket Composition Function DeploymentRuntimeConfig`)
+
 // locate fills in what the kind implies, and derives a UID from the name.
 func locate(apiVersion, kind, namespace, name string) (version, home string, uid types.UID) {
 	home = cmp.Or(namespace, metav1.NamespaceDefault)
@@ -72,7 +78,7 @@ func locate(apiVersion, kind, namespace, name string) (version, home string, uid
 	if found {
 		apiVersion = cmp.Or(apiVersion, schema.GroupVersion{Group: builtin.Group, Version: builtin.Versions[0]}.String())
 	}
-	if found && !builtin.Namespaced || kind == "ClusterIssuer" {
+	if found && !builtin.Namespaced || slices.Contains(clusterScoped, kind) {
 		home = ""
 	}
 	return apiVersion, home, types.UID(strings.ToLower(kind) + "/" + home + "/" + name)

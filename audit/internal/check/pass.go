@@ -53,8 +53,9 @@ type Pass struct {
 	Facts     *facts.Facts
 	*Settings
 
-	check   *Check
-	outcome *Outcome
+	check    *Check
+	outcome  *Outcome
+	declared declared
 }
 
 // Subjects yields the objects to judge, of the given kinds or else of all. One that is being deleted is

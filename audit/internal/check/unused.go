@@ -19,16 +19,18 @@ var unused = &Check{
 		"with a live workload; what a claim, a volume or an allowed object names; ConfigMaps and Secrets in kube-system; and " +
 		"objects with an owner, which is reported in their place.",
 	Reasons: []Reason{
-		{"unreferenced", "Nothing names this ConfigMap, Secret, claim, ServiceAccount, role or class."},
+		{"unreferenced", "Nothing names this ConfigMap, Secret, claim, ServiceAccount, role or class, or this object of a kind that the catalog judges."},
 		{"named-by-leftovers", "Only objects that are themselves dead name it."},
 		{"operator-gone", "It is an account, role, binding, Service, CRD or custom resource of an operator that was removed."},
 		{"unclaimed", "No claim is bound to this volume."},
-		{"selects-nothing", "This Service, disruption budget or NetworkPolicy matches no Pod and no template."},
+		{"selects-nothing", "This Service, disruption budget or NetworkPolicy matches no Pod and no template, or this monitor nothing alive."},
 		{"no-subjects", "This binding grants its role to nobody, or only to accounts that are dead."},
-		{"no-backends", "This Ingress routes to nothing, or only to Services that are dead."},
+		{"no-backends", "This Ingress or route leads to nothing alive, or all that this object exists for is gone."},
 		{"long-history", "This is the oldest record of a Helm release that keeps more than 30."},
 		{"no-instances", "This CustomResourceDefinition has no objects, and nothing alive has rights in its API group."},
-		{"finished", "This Job or Pod has finished, and nothing will remove it."},
+		{"finished", "This Job, Pod or run has finished, and nothing will remove it. A Pod that its owner has replaced counts."},
+		{"invalidated", "Kubernetes has invalidated this ServiceAccount token."},
+		{"targets-gone", "Every address of this EndpointSlice, Endpoints or selectorless Service stands for a Pod or Node that is gone."},
 	},
 	Needs: Needs{
 		Liveness: true,
@@ -39,7 +41,8 @@ var unused = &Check{
 		p.reportLongHistories()
 		for o := range p.Subjects() {
 			// A webhook, an APIService or an autoscaler is dead only if its reference is broken, which is the graver finding.
-			if len(o.Owners) > 0 || o.Is(graph.MutatingWebhooks, graph.ValidatingWebhooks, graph.APIService, graph.Autoscaler) {
+			if len(o.Owners) > 0 && !p.reportedItself(o) || p.inDeadEnd(o) ||
+				o.Is(graph.MutatingWebhooks, graph.ValidatingWebhooks, graph.APIService, graph.Autoscaler) {
 				continue
 			}
 			if p.Holds(o, p.reportedEarlier(o), graph.No) && p.Holds(o, p.Life().Alive(o), graph.No) &&
@@ -55,7 +58,9 @@ func (p *Pass) unusedFinding(o *graph.Object) report.Finding {
 	finding.Severity, finding.Collector = report.Info, neverCollected
 	var users []*graph.Object
 	for _, user := range p.users(o) {
-		users = append(users, user.Object)
+		if !o.InvalidToken() || !user.Is(graph.ServiceAccount) {
+			users = append(users, user.Object)
+		}
 	}
 	if len(users) > 0 {
 		finding.Evidence = append(finding.Evidence, fmt.Sprintf("It is named by %s, which nothing alive uses either.", sample(users)))

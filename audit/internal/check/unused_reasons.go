@@ -21,7 +21,14 @@ func (p *Pass) whyDead(o *graph.Object) report.Finding {
 	if operator := p.Life().Operator(o); operator != nil {
 		return leftByOperator(o, operator)
 	}
-	if o.Body == nil {
+	switch stale := p.Life().StaleEndpoints(o); {
+	case p.Life().Spent(o):
+		return p.whySpent(o)
+	case stale != nil:
+		return targetsGone(stale...)
+	case o.Judged():
+		return whyJudgedDead(o)
+	case o.Body == nil:
 		return unreferenced
 	}
 	switch detail := o.Body.Detail.(type) {

@@ -18,6 +18,11 @@ func (p *Pass) users(o *graph.Object) []graph.User {
 			p.Ask.Bodies(kind, namespace)
 		}
 	}
+	for _, kind := range p.declaredKinds() {
+		if !kind.Empty() && kind.Listed("") && kind.Refers() {
+			p.Ask.Bodies(kind.GroupKind, "")
+		}
+	}
 	users := p.Seen.Referrers(o)
 	refers := map[string]bool{}
 	for _, user := range users {

@@ -86,7 +86,8 @@ func (j *Judge) askOthers(o *graph.Object, verdict Verdict) Verdict {
 // byMarks asks the deployers that have marked the object.
 func (j *Judge) byMarks(o *graph.Object) Verdict {
 	var strongest Verdict
-	for _, judge := range [...]func(*graph.Object) Verdict{j.helm, j.argoCD, j.flux, j.applySet, j.kapp, j.olm, j.certificate, j.statefulSet} {
+	judges := [...]func(*graph.Object) Verdict{j.helm, j.argoCD, j.flux, j.applySet, j.kapp, j.labelOwner, j.certificate, j.statefulSet}
+	for _, judge := range judges {
 		if verdict := judge(o); verdict.State > strongest.State {
 			strongest = verdict
 		}
@@ -102,7 +103,7 @@ func (j *Judge) byMarks(o *graph.Object) Verdict {
 
 // managedUnseen reports whether a deployer whose records are not read has marked the object.
 func (j *Judge) managedUnseen(o *graph.Object) bool {
-	return j.facts.Managed.Match(o) != nil && j.kapp(o).State == Unmarked && j.olm(o).State == Unmarked
+	return j.facts.Managed.Match(o) != nil && j.kapp(o).State == Unmarked && j.labelOwner(o).State == Unmarked
 }
 
 // Marked reports whether the object carries any deployer's mark, live or not.

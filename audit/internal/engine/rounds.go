@@ -33,6 +33,7 @@ func (a *Audit) walk(ctx context.Context) {
 	declared := func(r *graph.Resource) bool {
 		return a.config.Prune != nil && r.CanName() ||
 			(a.config.Prune != nil || len(tracing) > 0) && slices.Contains(reach.Bodies, r.GroupKind) ||
+			len(tracing) > 0 && a.config.Catalog.Facts.Reading(r) != nil ||
 			slices.ContainsFunc(a.running, func(c *check.Check) bool { return c.AlwaysReads(r) })
 	}
 	never := func(*graph.Resource) bool { return false }

@@ -14,6 +14,8 @@ type Body struct {
 	StatusWritten int64
 	// Rules is nil unless some rule of the user's may match the object.
 	Rules RuleResults
+	// Declared is nil unless an entry of the catalog found a selector in the body, or judges it.
+	Declared *Declared
 }
 
 // RuleResults is what users' rules keep of an object in place of its content. Only they can read it.
@@ -29,6 +31,8 @@ type Use struct {
 	Via string
 	// Required is set when the user cannot work without the object.
 	Required bool
+	// Declared is set if an entry of the catalog found the reference.
+	Declared *Declaration
 }
 
 // Detail is the part of a body that is particular to its kind.
@@ -120,6 +124,8 @@ type Content struct {
 	isDetail
 	// Entries counts data keys, subsets or endpoints.
 	Entries int
+	// Targets lists the objects that the addresses stand for. It is nil if any address names none.
+	Targets []Use
 	// Type is a Secret's type.
 	Type string
 	// Values holds the few ConfigMap entries that a check reads.
@@ -182,6 +188,8 @@ type Definition struct {
 	Namespaced bool
 	// Served lists the served versions, the preferred one first.
 	Served []string
+	// Unserved lists the versions that objects may be stored at, although they are not served.
+	Unserved []string
 	// Pending is set while the server has not accepted the definition.
 	Pending bool
 }

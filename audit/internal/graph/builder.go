@@ -62,6 +62,7 @@ func (s *Builder) Cover(r *Resource, namespace string) {
 func (s *Builder) Put(r *Resource, scope Scope, objects []*Object) {
 	listed := map[string][]*Object{}
 	for _, o := range objects {
+		s.placeDeclared(o)
 		listed[o.Namespace] = append(listed[o.Namespace], o)
 	}
 	if scope.Selector == "" {

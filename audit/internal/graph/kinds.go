@@ -99,7 +99,6 @@ var nameNothing = []schema.GroupKind{
 	{Group: "coordination.k8s.io", Kind: "LeaseCandidate"},
 	{Group: "networking.k8s.io", Kind: "IPAddress"},
 	{Group: "resource.k8s.io", Kind: "ResourceSlice"},
-	{Group: "storage.k8s.io", Kind: "CSINode"},
 	{Group: "storage.k8s.io", Kind: "CSIStorageCapacity"},
 	// A report names what is wrong with an object, whoever wrote it.
 	{Group: "openreports.io", Kind: "Report"},

@@ -67,3 +67,11 @@ const ArgoSecretType = "argocd.argoproj.io/secret-type" //nolint:gosec // A labe
 func (o *Object) IsArgoCluster() bool {
 	return o.Is(Secret) && o.Labels.Get(ArgoSecretType) == "cluster"
 }
+
+// TokenInvalidSince is the label with which Kubernetes disables an account's token that has long gone unused.
+const TokenInvalidSince = "kubernetes.io/legacy-token-invalid-since" //nolint:gosec // A label's key.
+
+// InvalidToken reports whether the object is an account's token that the API server no longer accepts.
+func (o *Object) InvalidToken() bool {
+	return o.Resource.GroupKind == Secret && o.Labels.Get(TokenInvalidSince) != "" && o.Annotations.Has(TokenAccount)
+}

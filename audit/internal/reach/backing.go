@@ -21,7 +21,7 @@ const sliceController = "endpointslice-controller.k8s.io"
 func (t *Trace) selected(o *graph.Object, selector graph.Selector) link {
 	switch {
 	case selector == nil:
-		leads := o.Is(graph.Service) && (graph.DetailOf[graph.Selecting](o).External || len(t.endpoints(o)) > 0)
+		leads := o.Is(graph.Service) && (graph.DetailOf[graph.Selecting](o).External || len(t.endpoints(o)) > 0 && t.deadEnds[o] == nil)
 		return link{how: when(leads, "has no selector, and leads wherever its external name or its endpoints say")}
 	case o.Is(graph.NetworkPolicy) && selector.Matches(graph.Pairs{}):
 		return link{how: "applies to every Pod that its namespace will have"}
@@ -105,6 +105,9 @@ func (t *Trace) indexCustom(namespace string) *customResources {
 	for _, r := range t.seen.Resources() {
 		if mayMakePods(r) {
 			for _, o := range r.In(namespace) {
+				if o.Judged() { // It has ended, or is there for something else's sake.
+					continue
+				}
 				if custom.byName[o.Name] = cmp.Or(custom.byName[o.Name], o); slices.ContainsFunc(podWords, o.Mentioned) {
 					custom.templates = append(custom.templates, o)
 				}

@@ -77,6 +77,8 @@ func (t *Trace) shelterFrom(o *graph.Object) {
 	}
 	if o.Is(graph.Claim, graph.Volume, graph.StorageClass) || t.options.Allowed(o) {
 		t.follow(o)
+	} else if o.Judged() {
+		t.shelterFromJudged(o)
 	} else if t.holding[o] && !o.Resource.Builtin {
 		t.followNames(o)
 	} else if o.Is(graph.Secret) { // Its words are in annotations, which a controller acts on whether or not the Secret is used.
@@ -92,6 +94,8 @@ func (t *Trace) confirmIdle(o *graph.Object) bool {
 	switch {
 	case o.Is(graph.CRD):
 		return t.confirmUnusedAPI(o)
+	case serves(o):
+		return t.confirmServesNothing(o)
 	case !o.Is(Bodies...):
 		return true
 	case !t.ask.Body(o):

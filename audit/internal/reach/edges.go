@@ -30,6 +30,7 @@ func (t *Trace) followNames(o *graph.Object) {
 			}
 		}
 		t.followSelectors(o)
+		t.followSelections(o)
 	}
 	t.followMentions(o, true)
 }
@@ -69,7 +70,7 @@ func (t *Trace) followFreeVolumes(o *graph.Object, selector graph.Selector) {
 
 func (t *Trace) followDependents(owner *graph.Object) {
 	for _, dependent := range t.seen.Dependents(owner) {
-		if !replaced(dependent, owner) {
+		if !replaced(dependent, owner) && !t.stale[dependent] {
 			t.reach(dependent, owner, "owns it")
 		}
 	}
@@ -112,7 +113,9 @@ func servedBy(o *graph.Object) []graph.Use {
 	}
 	return slices.DeleteFunc(
 		slices.Clone(o.Body.Uses),
-		func(use graph.Use) bool { return serves && use.Kind != kind || !serves && !use.Required },
+		func(use graph.Use) bool {
+			return use.Declared != nil || serves && use.Kind != kind || !serves && !use.Required
+		},
 	)
 }
 

@@ -53,8 +53,10 @@ func (t *Trace) startFromInstallations() {
 		}
 	}
 	newest := t.usedGenerations()
-	for o := range t.seen.Each(graph.ServiceAccount, graph.Role, graph.ClusterRole, graph.ConfigMap, graph.Secret,
-		graph.IngressClass, graph.PriorityClass, graph.StorageClass, graph.CRD) {
+	for _, o := range t.seen.Objects() {
+		if !shipped(o) {
+			continue
+		}
 		if t.reached(o) || o.Annotations.Has(graph.HelmHook) || t.operators.of(o) != nil || olderGeneration(o, newest) {
 			continue
 		}
@@ -69,6 +71,15 @@ func (t *Trace) startFromInstallations() {
 		}
 	}
 	t.spread()
+}
+
+// shipped reports whether the object is of a sort that an installation may bring for later use.
+func shipped(o *graph.Object) bool {
+	if o.Judged() {
+		return !o.FinishedRun() && !slices.ContainsFunc(o.Body.Uses, graph.Use.Serves)
+	}
+	return !o.InvalidToken() && o.Is(graph.ServiceAccount, graph.Role, graph.ClusterRole, graph.ConfigMap, graph.Secret,
+		graph.IngressClass, graph.PriorityClass, graph.StorageClass, graph.CRD)
 }
 
 var (

@@ -133,13 +133,16 @@ func (t *Trace) mention(target, by *graph.Object, isUse bool) {
 // usedByName reports whether a program could use the object by knowing its name. Other objects work through what they
 // select or serve, and a word that happens to match must not hide one that serves nothing.
 func (t *Trace) usedByName(o, by *graph.Object) bool {
+	if run := t.judgedAbove(o); run != nil && run.FinishedRun() { // Its own parts repeat its name, and it theirs.
+		return false
+	}
 	if service := graph.DetailOf[graph.Selecting](o); service != nil {
 		return o.Is(graph.Service) && !service.LoadBalancer
 	}
 	if o.Is(graph.Role, graph.ClusterRole) {
 		return !t.access.bound[o] || by.Runs() && t.operators.of(o) == nil
 	}
-	if o.Is(graph.Ingress) {
+	if o.Is(graph.Ingress) || serves(o) {
 		return !by.Resource.Builtin // As a Rollout names the Ingress that it steers.
 	}
 	return !o.Is(

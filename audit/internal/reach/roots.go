@@ -96,7 +96,7 @@ func (t *Trace) sureRoot(o *graph.Object) link {
 	if entry := t.facts.LookAlikes.Match(o); entry != nil {
 		return link{how: "holds a program's state: " + entry.Reason}
 	}
-	if entry := t.facts.ReadByName.Match(o); entry != nil && !t.operators.leftRole(o) {
+	if entry := t.facts.ReadByName.Match(o); entry != nil && !t.operators.leftRole(o) && !o.InvalidToken() {
 		return link{how: "is found without a reference: " + entry.Reason}
 	}
 	return link{}
@@ -110,11 +110,14 @@ func (t *Trace) worksAlone(o *graph.Object) link {
 			return link{how: hasRights}
 		}
 	}
-	if o.Is(graph.Secret) && o.Annotations.Has(graph.TokenAccount) {
+	if o.Is(graph.Secret) && o.Annotations.Has(graph.TokenAccount) && !o.InvalidToken() {
 		return link{how: "is an account's token, which a program outside the cluster may hold"}
 	}
 	if o.Body == nil {
 		return link{}
+	}
+	if serves(o) && t.operators.of(o) == nil {
+		return t.servesAlone(o)
 	}
 	var how string
 	switch detail := o.Body.Detail.(type) {
@@ -146,11 +149,13 @@ func when(condition bool, text string) string {
 // assumption says why the object is taken to be alive without evidence, or "".
 func (t *Trace) assumption(o *graph.Object) string {
 	switch {
-	case !o.Resource.Builtin && t.operators.of(o) == nil:
+	case o.InvalidToken() || t.stale[o] || t.deadEnds[o] != nil:
+		return ""
+	case !o.Resource.Builtin && t.operators.of(o) == nil && t.judgedAbove(o) == nil:
 		return customResource
 	case slices.ContainsFunc(o.Owners, func(ref graph.OwnerRef) bool { return t.seen.ByUID(ref.UID) != nil }):
 		return "" // It lives or dies with its owner.
-	case o.Resource.Builtin && !o.Is(judged...):
+	case o.Resource.Builtin && !o.Is(judged...) && !o.Judged():
 		return "is of a kind that is never called unused"
 	case o.Namespace == metav1.NamespaceSystem && o.Is(graph.ConfigMap, graph.Secret):
 		return "is in kube-system, where every distribution keeps state that it reads by name"

@@ -54,6 +54,10 @@ type Trace struct {
 	manualSlices           map[*graph.Object][]*graph.Object
 	customIn               func(namespace string) *customResources
 	confirmCustomResources func(namespace string) bool
+	reading                func(*graph.Resource) *facts.Reading
+	// stale holds the Endpoints and EndpointSlices whose targets are all gone, and deadEnds the Services that have no others.
+	stale    map[*graph.Object]bool
+	deadEnds map[*graph.Object][]*graph.Object
 }
 
 // link says why an object is alive. For a root, from is nil and how completes "It ..."; otherwise it completes "From ...".
@@ -82,8 +86,11 @@ func New(ask *graph.Asker, known *facts.Facts, deployers *deployer.Judge, option
 	}
 	t.names, t.servers, t.definitions = indexNames(ask.Seen), indexServers(ask.Seen), indexDefinitions(ask.Seen)
 	t.manualSlices, t.customIn, t.confirmCustomResources = indexManualSlices(t.seen), memo(t.indexCustom), memo(t.readCustomResources)
+	t.reading = memo(known.Reading)
+	indexDeclaredServers(t.seen, t.servers)
 	t.access = indexAccess(ask.Seen, known, slices.Sorted(maps.Keys(t.definitions)))
 	t.operators = t.suspectOperators()
+	t.findStaleEndpoints()
 	t.startFromWorkloads()
 	t.startFromRoots()
 	t.startFromInstallations()
@@ -92,6 +99,9 @@ func New(ask *graph.Asker, known *facts.Facts, deployers *deployer.Judge, option
 
 // Alive says whether the object is alive. To answer No, it has everything read that could use the object.
 func (t *Trace) Alive(o *graph.Object) graph.Answer {
+	if !t.isNeeded(o) && t.awaitsBody(o) {
+		return graph.Unknown
+	}
 	if !t.reached(o) {
 		t.complete()
 	}
@@ -145,6 +155,9 @@ func (t *Trace) reached(o *graph.Object) bool {
 // reach passes the current flow to an object.
 func (t *Trace) reach(o, from *graph.Object, how string) {
 	if o == nil || o == from || t.isNeeded(o) {
+		return
+	}
+	if from != nil && from.Is(graph.ServiceAccount) && o.InvalidToken() { // Its account goes on listing it.
 		return
 	}
 	if t.flow == doubt {

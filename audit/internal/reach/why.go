@@ -31,6 +31,9 @@ func sheltering(o *graph.Object) string {
 	if o.Is(graph.Claim, graph.Volume, graph.StorageClass) {
 		return "is storage, so what it names may be the key to data"
 	}
+	if o.Judged() {
+		return "is unused, but what it names may be wanted again"
+	}
 	return "is allowed to stay, or owns something alive"
 }
 

@@ -27,7 +27,9 @@ The brackets allow for a value that is missing, as after `helm upgrade --reuse-v
 
 {{- define "auditor.config" -}}
 {{- $config := pick .Values "allow" "acceptGaps" "pruneRules" "routes" "rules" -}}
-{{- range $key, $names := pick .Values "namespaces" "checks" "teamKeys" "prices" -}}
+{{- $facts := pick .Values "references" "unused" "finished" "labelOwners" "readByName" "keepMarks" "lockLookAlikes" -}}
+{{- $facts = merge $facts (pick .Values "platform" "copies" "managed" "runtimeLabels" "finalizers") -}}
+{{- range $key, $names := merge $facts (pick .Values "namespaces" "checks" "teamKeys" "prices") -}}
 {{- if $names }}{{ $_ := set $config $key $names }}{{ end -}}
 {{- end -}}
 {{- if not .Values.rbac.readSecrets -}}

@@ -1,69 +1,108 @@
-// Package facts holds what the auditor knows of particular products, as data. To teach it another, add an entry to
-// the file in data/ that says so at its top.
+// Package facts holds what the auditor knows of particular products, as data. The files in data/ and a user's config
+// file have one format, which docs/reference/catalog-format.md describes, and [Facts.Load] reads both.
 package facts
 
 import (
 	"embed"
-	"fmt"
+	"io/fs"
+	"path"
 	"slices"
 	"strings"
-
-	"sigs.k8s.io/yaml"
+	"sync"
 
 	"auditor/audit/internal/graph"
+	"auditor/audit/internal/kinds"
 	"auditor/internal/glob"
 )
 
 //go:embed data/*.yaml
 var data embed.FS
 
-// Facts is what one run knows of products. The header of each list's file says what a match means.
+// Facts is what one run knows of products. [Facts.List] says what each list means.
 type Facts struct {
+	References  []Reference
+	Unused      []Idle
+	Finished    []Finish
+	LabelOwners []LabelOwner
+
 	Platform, ReadByName, LookAlikes, KeepMarks, Copies, Managed List
 	// RuntimeLabels describes labels of Pods.
 	RuntimeLabels List
 	Finalizers    []Finalizer
 }
 
-// Builtin returns the facts that ship with the auditor.
-func Builtin() *Facts {
-	return &Facts{
-		Platform: load[Entry]("platform"), ReadByName: load[Entry]("read-by-name"), LookAlikes: load[Entry]("lock-look-alikes"),
-		KeepMarks: load[Entry]("keep-marks"), Copies: load[Entry]("copies"), Managed: load[Entry]("managed"),
-		RuntimeLabels: load[Entry]("runtime-labels"), Finalizers: load[Finalizer]("finalizers"),
+// BuiltinPrefix begins the name of the file in a built-in entry's [Origin].
+const BuiltinPrefix = "built-in/"
+
+// Builtin returns the facts that ship with the auditor. They are shared, and must not be changed.
+func Builtin() *Facts { return builtin() }
+
+// builtin panics on a bad file: the files are embedded, and every test loads them.
+var builtin = sync.OnceValue(func() *Facts {
+	f := &Facts{}
+	names, _ := fs.Glob(data, "data/*") // The pattern is valid.
+	for _, name := range names {
+		content, _ := data.ReadFile(name) // It was just listed.
+		if err := f.Load(BuiltinPrefix+path.Base(name), content); err != nil {
+			panic(err)
+		}
 	}
-}
+	return f
+})
 
 // Entry describes objects. Every field that is given must match, and a list matches if any of its items does.
 // Items may hold `*`.
 type Entry struct {
-	Reason     string   `json:"reason"`
-	Kinds      []string `json:"kinds"`
-	Namespaces []string `json:"namespaces"`
-	Names      []string `json:"names"`
+	Origin     `yaml:"-"`
+	Reason     string   `yaml:"reason"`
+	Kinds      []string `yaml:"kinds,omitempty"`
+	Namespaces []string `yaml:"namespaces,omitempty"`
+	Names      []string `yaml:"names,omitempty"`
 	// Labels and Annotations hold "key" or "key=value".
-	Labels      []string `json:"labels"`
-	Annotations []string `json:"annotations"`
-	// AnyCase lets their values, which must be given in lower case, match in any case and with spaces around them.
-	AnyCase bool `json:"anyCase"`
+	Labels      []string `yaml:"labels,omitempty"`
+	Annotations []string `yaml:"annotations,omitempty"`
+	// AnyCase lets their values match in any case and with spaces around them.
+	AnyCase bool `yaml:"anyCase,omitempty"`
 	// Types are Secret types. They match only once the Secret's body has been read.
-	Types []string `json:"types"`
+	Types []string `yaml:"types,omitempty"`
+
+	// custom holds those of Kinds that may be another spelling of a custom kind.
+	custom []Kind
 }
 
 // List describes a set of objects.
 type List []Entry
 
-// load panics on a bad file: the files are embedded, and a test loads each.
-func load[T any](name string) []T {
-	var entries []T
-	content, err := data.ReadFile("data/" + name + ".yaml")
-	if err == nil {
-		err = yaml.UnmarshalStrict(content, &entries)
+func (e *Entry) prepare() *fault {
+	patterns := slices.Concat(e.Kinds, e.Namespaces, e.Names, e.Labels, e.Annotations, e.Types)
+	switch {
+	case e.Reason == "":
+		return faultf("", "the entry needs a reason")
+	case len(patterns) == 0:
+		return faultf("", "the entry would match every object: give it kinds, namespaces, names, labels, annotations or types")
 	}
-	if err != nil {
-		panic(fmt.Errorf("built-in data %s: %w", name, err))
+	for _, pattern := range patterns {
+		if !glob.Valid(pattern) || strings.ContainsAny(pattern, "|“”‘’") || strings.Contains(pattern, ",") && !strings.Contains(pattern, "=") {
+			return faultf("", `%q is not one name or glob: write a list, as in [a, "b-*"]`, pattern)
+		}
 	}
-	return entries
+	for _, pattern := range e.Annotations {
+		if key, _, valued := strings.Cut(pattern, "="); valued && glob.HasWildcard(key) {
+			return faultf("annotations", "%q tests a value, so its key cannot be a pattern", pattern)
+		}
+	}
+	for i, name := range e.Kinds {
+		var kind Kind
+		if err := kind.UnmarshalText([]byte(name)); err != nil {
+			return faultf("kinds", "kinds: %v", err)
+		}
+		if builtin, found := kinds.Find(name); found {
+			e.Kinds[i] = builtin.Kind
+		} else {
+			e.custom = append(e.custom, kind)
+		}
+	}
+	return nil
 }
 
 // Match returns the first entry that describes the object, or nil.
@@ -81,8 +120,8 @@ func (e *Entry) matches(o *graph.Object) bool {
 	if content := graph.DetailOf[graph.Content](o); content != nil {
 		secretType = content.Type
 	}
-	return anyGlob(e.Kinds, o.Resource.Kind) && anyGlob(e.Namespaces, o.Namespace) && anyGlob(e.Names, o.Name) &&
-		anyGlob(e.Types, secretType) && e.anyPair(e.Labels, o.Labels) && e.anyPair(e.Annotations, o.Annotations)
+	return (anyGlob(e.Kinds, o.Resource.Kind) || anyKind(e.custom, o.Resource)) && anyGlob(e.Namespaces, o.Namespace) &&
+		anyGlob(e.Names, o.Name) && anyGlob(e.Types, secretType) && e.anyPair(e.Labels, o.Labels) && e.anyPair(e.Annotations, o.Annotations)
 }
 
 func anyGlob(patterns []string, text string) bool {
@@ -92,7 +131,7 @@ func anyGlob(patterns []string, text string) bool {
 func (e *Entry) anyPair(patterns []string, pairs graph.Pairs) bool {
 	for _, pair := range pairs {
 		for _, pattern := range patterns {
-			if key, value, valued := strings.Cut(pattern, "="); glob.Match(key, pair.Key) && (!valued || glob.Match(value, e.folded(pair.Value))) {
+			if key, value, valued := strings.Cut(pattern, "="); glob.Match(key, pair.Key) && (!valued || e.sameValue(value, pair.Value)) {
 				return true
 			}
 		}
@@ -100,11 +139,11 @@ func (e *Entry) anyPair(patterns []string, pairs graph.Pairs) bool {
 	return len(patterns) == 0
 }
 
-func (e *Entry) folded(value string) string {
+func (e *Entry) sameValue(pattern, value string) bool {
 	if e.AnyCase {
-		return strings.ToLower(strings.TrimSpace(value))
+		return glob.Match(strings.ToLower(pattern), strings.ToLower(strings.TrimSpace(value)))
 	}
-	return value
+	return glob.Match(pattern, value)
 }
 
 // ValuedAnnotations returns the annotations whose values some entry tests, and which must therefore be kept.

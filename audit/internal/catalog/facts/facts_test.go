@@ -2,42 +2,22 @@ package facts
 
 import (
 	"slices"
-	"strings"
 	"testing"
 
 	"auditor/audit/internal/graph"
 )
 
-func TestEveryFileLoads(t *testing.T) {
-	files, err := data.ReadDir("data")
-	if err != nil {
-		t.Fatal(err)
-	}
+func TestNoEntryMatchesAnOrdinaryObject(t *testing.T) {
 	plain := &graph.Object{
 		Resource:  &graph.Resource{GroupKind: graph.ConfigMap},
 		Namespace: "shop",
 		Name:      "settings",
 		Traits:    &graph.Traits{Labels: graph.Pairs{{Key: "app", Value: "shop"}}},
 	}
-	for _, file := range files {
-		name := strings.TrimSuffix(file.Name(), ".yaml")
-		if name == "finalizers" {
-			continue
-		}
-		for _, entry := range load[Entry](name) {
-			if entry.Reason == "" || entry.matches(plain) {
-				t.Errorf("%s: %+v has no reason, or matches an ordinary object", name, entry)
-			}
-			for _, pattern := range entry.Annotations {
-				if key, _, valued := strings.Cut(
-					pattern,
-					"=",
-				); valued &&
-					(strings.Contains(key, "*") || !slices.Contains(Builtin().ValuedAnnotations(), key)) {
-					t.Errorf("%s: the value that %s tests is dropped in decoding", name, pattern)
-				}
-			}
-		}
+	f := Builtin()
+	all := slices.Concat(f.Platform, f.ReadByName, f.LookAlikes, f.KeepMarks, f.Copies, f.Managed, f.RuntimeLabels)
+	if entry := all.Match(plain); entry != nil {
+		t.Errorf("%+v matches", entry)
 	}
 }
 

@@ -43,7 +43,13 @@ func secret(r *record, s *tolerantSecret) {
 }
 
 func endpoints(r *record, e *corev1.Endpoints) { //nolint:staticcheck // Deprecated, but still served, and used for locks.
-	r.detail = &graph.Content{Entries: len(e.Subsets)}
+	var refs []*corev1.ObjectReference
+	for _, subset := range e.Subsets {
+		for _, address := range slices.Concat(subset.Addresses, subset.NotReadyAddresses) {
+			refs = append(refs, address.TargetRef)
+		}
+	}
+	r.detail = &graph.Content{Entries: len(e.Subsets), Targets: r.targets(refs)}
 }
 
 func lease(r *record, l *coordinationv1.Lease) {

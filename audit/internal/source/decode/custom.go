@@ -89,7 +89,10 @@ type definitionFields struct {
 			Webhook struct{ ClientConfig struct{ Service serviceRef } }
 		}
 	}
-	Status struct{ Conditions conditions }
+	Status struct {
+		Conditions     conditions
+		StoredVersions []string
+	}
 }
 
 func definition(r *record, d *definitionFields) {
@@ -106,6 +109,7 @@ func definition(r *record, d *definitionFields) {
 		detail.Served = []string{d.Spec.Version}
 	}
 	slices.SortFunc(detail.Served, func(a, b string) int { return version.CompareKubeAwareVersionStrings(b, a) })
+	detail.Unserved = slices.DeleteFunc(d.Status.StoredVersions, func(v string) bool { return slices.Contains(detail.Served, v) })
 	_, established := d.Status.Conditions.is("Established", "True")
 	detail.Pending = !established && r.object.UID != "" // A manifest that was never applied has no status.
 	service := d.Spec.Conversion.Webhook.ClientConfig.Service

@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"auditor/audit/internal/catalog/facts"
 	"auditor/audit/internal/graph"
 )
 
@@ -20,7 +21,8 @@ type Decoder struct {
 	record  record
 	scanner scanner
 	// traits holds those of the object being decoded, until they are shared.
-	traits graph.Traits
+	traits   graph.Traits
+	readings map[*graph.Resource]*facts.Reading
 }
 
 // Fields says what a decoder keeps beyond the metadata, and the fields of the built-in kinds that have a Go type.
@@ -31,10 +33,14 @@ type Fields struct {
 	Annotations map[string]bool
 	// Rules is nil if there are none.
 	Rules Rules
+	// Facts holds the entries that declare references, and judge kinds. It may be nil.
+	Facts *facts.Facts
 }
 
 // New returns a decoder that keeps the given fields.
-func New(fields Fields) *Decoder { return &Decoder{fields: fields} }
+func New(fields Fields) *Decoder {
+	return &Decoder{fields: fields, readings: map[*graph.Resource]*facts.Reading{}}
+}
 
 // HasProtobuf reports whether [Decoder.Protobuf] can read the body of a kind at a version.
 func HasProtobuf(r *graph.Resource, version string) bool {
@@ -72,6 +78,9 @@ func (d *Decoder) protobuf(r *graph.Resource, reader typedKind, data []byte) (*g
 	if reader.reduce != nil {
 		reader.reduce(&d.record, object)
 	}
+	if err := d.declare(reader.reduce != nil, fromProtobuf(reader, data)); err != nil {
+		return nil, err
+	}
 	return d.withRules(d.finish(reader.reduce != nil), reader.version, fromProtobuf(reader, data))
 }
 
@@ -79,7 +88,7 @@ func (d *Decoder) protobuf(r *graph.Resource, reader typedKind, data []byte) (*g
 func (d *Decoder) JSON(r *graph.Resource, version string, data []byte) (*graph.Object, error) {
 	reader, typed := typedKinds[r.GroupKind]
 	if !typed {
-		if d.fields.Readers[r.GroupKind] == nil {
+		if d.fields.Readers[r.GroupKind] == nil && d.reading(r) == nil {
 			o, err := d.onlyWords(r, data)
 			if err != nil {
 				return nil, err
@@ -98,6 +107,9 @@ func (d *Decoder) JSON(r *graph.Resource, version string, data []byte) (*graph.O
 	}
 	d.begin(r, metaOf(object))
 	reader.reduce(&d.record, object)
+	if err := d.declare(true, fromJSON(data)); err != nil {
+		return nil, err
+	}
 	if reader.version != version && r.CanName() { // Its references may be in fields that our version lacks.
 		var content map[string]any
 		if err := unmarshal(data, &content); err != nil {
@@ -130,7 +142,11 @@ func (d *Decoder) Unstructured(r *graph.Resource, version string, content map[st
 	} else if r.CanName() {
 		d.record.mentionBody(content)
 	}
-	return d.withRules(d.finish(true), version, func() (map[string]any, error) { return content, nil })
+	whole := func() (map[string]any, error) { return content, nil }
+	if err := d.declare(true, whole); err != nil {
+		return nil, err
+	}
+	return d.withRules(d.finish(true), version, whole)
 }
 
 // convert reads part of an unstructured object into a struct.

@@ -50,14 +50,6 @@ func ingress(r *record, i *networkingv1.Ingress) {
 	// With no backend at all, it is there for its certificate, or for redirects and shared settings in its annotations.
 	route.Acts = route.Acts || len(r.uses) == 0 && len(i.Spec.TLS)+len(r.object.Annotations) > 0
 	r.useIn(graph.IngressClass, "", ptr.Deref(i.Spec.IngressClassName, ""), "ingressClassName", false)
-	// An issuer makes the Secret itself, and Istio reads it from its gateway's namespace.
-	provided := ptr.Deref(i.Spec.IngressClassName, "") == "istio"
-	for _, key := range []string{"cert-manager.io/issuer", "cert-manager.io/cluster-issuer", "kubernetes.io/tls-acme"} {
-		provided = provided || r.object.Annotations.Has(key)
-	}
-	for _, tls := range i.Spec.TLS {
-		r.use(graph.Secret, tls.SecretName, "tls", !provided)
-	}
 }
 
 func (r *record) backend(route *graph.Route, backend *networkingv1.IngressBackend) {
@@ -79,5 +71,25 @@ func networkPolicy(r *record, p *networkingv1.NetworkPolicy) {
 }
 
 func endpointSlice(r *record, s *discoveryv1.EndpointSlice) {
-	r.detail = &graph.Content{Entries: len(s.Endpoints)}
+	var refs []*corev1.ObjectReference
+	for i := range s.Endpoints {
+		refs = append(refs, s.Endpoints[i].TargetRef)
+	}
+	r.detail = &graph.Content{Entries: len(s.Endpoints), Targets: r.targets(refs)}
+}
+
+// targets returns the Pods and Nodes that addresses stand for, or nil if any address may lead elsewhere.
+func (r *record) targets(refs []*corev1.ObjectReference) []graph.Use {
+	var targets []graph.Use
+	for _, ref := range refs {
+		switch {
+		case ref != nil && ref.Name != "" && ref.Kind == graph.Pod.Kind:
+			targets = append(targets, graph.Use{Kind: graph.Pod, Namespace: cmp.Or(ref.Namespace, r.object.Namespace), Name: ref.Name})
+		case ref != nil && ref.Name != "" && ref.Kind == graph.Node.Kind:
+			targets = append(targets, graph.Use{Kind: graph.Node, Name: ref.Name})
+		default:
+			return nil
+		}
+	}
+	return targets
 }

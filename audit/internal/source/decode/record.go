@@ -25,6 +25,7 @@ type record struct {
 	uses     []graph.Use
 	mentions []graph.Token
 	detail   graph.Detail
+	declared *graph.Declared
 	// statusWritten is in Unix seconds.
 	statusWritten int64
 }
@@ -35,9 +36,12 @@ func (r *record) use(kind schema.GroupKind, name, via string, required bool) {
 }
 
 func (r *record) useIn(kind schema.GroupKind, namespace, name, via string, required bool) {
+	r.add(graph.Use{Kind: kind, Namespace: namespace, Name: name, Via: via, Required: required})
+}
+
+func (r *record) add(use graph.Use) {
 	// Containers often repeat each other. Only the latest uses are searched, so that a huge role stays linear.
-	use := graph.Use{Kind: kind, Namespace: namespace, Name: name, Via: via, Required: required}
-	if name != "" && !slices.Contains(r.uses[max(0, len(r.uses)-32):], use) {
+	if use.Name != "" && !slices.Contains(r.uses[max(0, len(r.uses)-32):], use) {
 		r.uses = append(r.uses, use)
 	}
 }
@@ -136,6 +140,7 @@ func (d *Decoder) finish(withBody bool) *graph.Object {
 	o.Traits = d.shared.traits(o.Traits)
 	if withBody {
 		o.Body = &graph.Body{Uses: d.shared.uses(d.record.uses), Detail: d.record.detail, StatusWritten: d.record.statusWritten}
+		o.Body.Declared = d.record.declared
 	}
 	return o
 }

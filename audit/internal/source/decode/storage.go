@@ -36,7 +36,7 @@ func (r *record) claimTemplate(meta *metav1.ObjectMeta, spec *corev1.PersistentV
 
 func (r *record) claimSpec(spec *corev1.PersistentVolumeClaimSpec, needsClass bool) {
 	r.useIn(graph.StorageClass, "", ptr.Deref(spec.StorageClassName, ""), "storageClassName", needsClass)
-	r.useIn(graph.AttributesClass, "", ptr.Deref(spec.VolumeAttributesClassName, ""), "volumeAttributesClassName", false)
+	r.useIn(graph.AttributesClass, "", ptr.Deref(spec.VolumeAttributesClassName, ""), "volumeAttributesClassName", needsClass)
 	if spec.DataSource != nil {
 		r.mention(spec.DataSource.Name)
 	}

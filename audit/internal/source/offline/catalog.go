@@ -81,9 +81,11 @@ func (c *catalog) snapshot(entries []entry, survey *dump.Survey, complete bool) 
 	s := graph.NewBuilder()
 	s.Expect(len(entries))
 	s.Dump.Extensions = c.extensions
+	for _, r := range c.resources { // All come first, since an object's references are placed as it is put.
+		s.Add(r)
+	}
 	for _, r := range c.resources {
-		place(c.objects[r], r.Namespaced)
-		switch s.Add(r); {
+		switch place(c.objects[r], r.Namespaced); {
 		case len(r.Versions) == 0:
 			r.Virtual = true
 			s.Fail(r, "", graph.Failure{Cause: graph.NotServed, Quiet: true})

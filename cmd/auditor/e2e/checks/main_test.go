@@ -63,11 +63,13 @@ func TestCoreUntouchedPlaneIsClean(t *testing.T) {
 }
 
 func TestReferenceIsCurrent(t *testing.T) {
-	page, err := os.ReadFile("../../../../docs/reference/checks.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	if diff := cmp.Diff(string(page), e2e.Run(t, nil, "checks", "-o", "markdown").Exits(t, 0).Stdout); diff != "" {
-		t.Errorf("run `auditor checks -o markdown > docs/reference/checks.md`:\n%s", diff)
+	for _, command := range []string{"checks", "catalog"} {
+		page, err := os.ReadFile("../../../../docs/reference/" + command + ".md")
+		if err != nil {
+			t.Fatal(err)
+		}
+		if diff := cmp.Diff(string(page), e2e.Run(t, nil, command, "-o", "markdown").Exits(t, 0).Stdout); diff != "" {
+			t.Errorf("run `auditor %[1]s -o markdown > docs/reference/%[1]s.md`:\n%s", command, diff)
+		}
 	}
 }

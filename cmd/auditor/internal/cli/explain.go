@@ -81,7 +81,7 @@ func (o *explainOptions) run(cmd *cobra.Command, args []string) error {
 	}
 	progress := newProgress(cmd.ErrOrStderr())
 	o.audit.Policy, o.audit.Progress = o.settings.file.Policy, progress.update
-	o.audit.Rules = o.settings.file.Rules
+	o.audit.Rules, o.audit.Facts = o.settings.file.Rules, o.settings.file.Facts
 	explanation, err := audit.Explain(ctx, source, target, o.cascade, o.audit)
 	if progress.clear(); err != nil {
 		return err

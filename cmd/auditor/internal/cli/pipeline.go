@@ -73,8 +73,8 @@ func (p *pipeline) load(cmd *cobra.Command) error {
 		return err
 	}
 	p.audit.Policy, p.audit.Cluster = p.settings.file.Policy, p.storage.cluster
-	p.audit.Rules = p.settings.file.Rules
 	p.audit.TeamKeys, p.audit.Prices = p.settings.file.TeamKeys, p.settings.file.Prices
+	p.audit.Rules, p.audit.Facts = p.settings.file.Rules, p.settings.file.Facts
 	if p.prune {
 		p.audit.Prune = &p.pruning
 	}

@@ -36,6 +36,7 @@ type File struct {
 	Routes   []notify.Route
 	TeamKeys []string
 	Prices   audit.Prices
+	Facts    *audit.Facts
 	settings map[string]setting
 }
 
@@ -153,7 +154,7 @@ func (p *parser) document(root *yaml.Node) ([]entry, error) {
 	if err := p.inspect(root, 0); err != nil || isNull(resolve(root)) {
 		return nil, err
 	}
-	names := keysOf(slices.Concat(slices.Sorted(maps.Keys(sections)), p.schema.Settings)...)
+	names := keysOf(slices.Concat(slices.Sorted(maps.Keys(sections)), audit.FactKeys(), p.schema.Settings)...)
 	if slices.Contains(p.schema.Settings, "namespace") {
 		names.alias("namespaces", "namespace")
 	}
@@ -162,6 +163,9 @@ func (p *parser) document(root *yaml.Node) ([]entry, error) {
 }
 
 func (p *parser) topLevel(e entry) error {
+	if slices.Contains(audit.FactKeys(), e.name) {
+		return p.facts()
+	}
 	read, isSection := sections[e.name]
 	if !isSection {
 		return p.setting(e)
@@ -172,6 +176,15 @@ func (p *parser) topLevel(e entry) error {
 		}
 	}
 	return nil
+}
+
+// facts hands the whole file, once, to the loader that reads the built-in entries.
+func (p *parser) facts() error {
+	if p.file.Facts != nil {
+		return nil
+	}
+	p.file.Facts = &audit.Facts{}
+	return p.file.Facts.Load(p.name, p.text)
 }
 
 // setting is a flag's value as the file gives it.

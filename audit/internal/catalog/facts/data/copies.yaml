@@ -1,5 +1,4 @@
-# Objects whose labels and annotations were copied from another object. A deployer's mark on one means nothing.
-# They are never abandoned or unused.
+copies:
 - reason: A replicated copy
   annotations:
     - reflector.v1.k8s.emberstack.com/reflects

@@ -1,5 +1,4 @@
-# What each finalizer protects. stuck-deletion quotes "removedBy" and "leaks". With "neverForce" it offers no command
-# that removes the finalizer.
+finalizers:
 - names: [kubernetes.io/pvc-protection]
   removedBy: the controller manager, once no Pod uses the claim
   leaks: a volume that is reclaimed under a running Pod

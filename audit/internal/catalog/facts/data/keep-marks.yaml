@@ -1,4 +1,4 @@
-# Marks by which someone asked that an object be kept. It is never abandoned or unused, and never pruned.
+keepMarks:
 - reason: Helm's keep policy
   annotations: [helm.sh/resource-policy=keep]
   anyCase: true

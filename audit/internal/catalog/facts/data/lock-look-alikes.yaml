@@ -1,5 +1,4 @@
-# Objects that look like a dead leader-election lock, but carry state, are a held mutex, or are idle when healthy.
-# They are never stale locks, never unused, and never pruned.
+lockLookAlikes:
 - reason: Flink's high-availability data, which holds checkpoint pointers even when it looks empty
   kinds: [ConfigMap]
   labels: [type=flink-native-kubernetes, configmap-type=high-availability]

@@ -1,5 +1,4 @@
-# Marks of deployers whose inventory the auditor does not read. A marked object may well be wanted, so it is never
-# unused, and the default prune rules leave it alone. Of kapp and OLM it can tell only that the whole owner is gone.
+managed:
 - reason: Deployed by kapp
   labels: [kapp.k14s.io/app]
 - reason: Deployed by the Operator Lifecycle Manager

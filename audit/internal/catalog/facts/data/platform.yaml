@@ -1,5 +1,4 @@
-# Objects that Kubernetes or a distribution makes for itself. They are never unused or abandoned, their references
-# are not checked, and they are never pruned.
+platform:
 - reason: Published to every namespace
   kinds: [ConfigMap]
   names: [kube-root-ca.crt, openshift-service-ca.crt]

@@ -1,5 +1,4 @@
-# Objects that a program finds by a fixed name, a label or a type, so that nothing in the cluster refers to them.
-# Many cannot be made again. They are never unused, and never pruned.
+readByName:
 - reason: Helm's record of a release
   kinds: [Secret, ConfigMap]
   labels: [owner=helm, OWNER=TILLER]

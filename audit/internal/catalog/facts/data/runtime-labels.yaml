@@ -1,5 +1,4 @@
-# Labels that a Pod gets only once it exists, so that no template has them. A selector that needs one is not unused
-# as long as the rest of it matches a template.
+runtimeLabels:
 - reason: Set by the workload's controller
   labels: [statefulset.kubernetes.io/pod-name, apps.kubernetes.io/pod-index, controller-revision-hash, batch.kubernetes.io/job-completion-index]
 - reason: Set on whichever replica leads or follows

@@ -1,0 +1,34 @@
+# Fields: argoproj/argo-workflows, pkg/apis/workflow/v1alpha1.
+references:
+- from: &users [Workflow.argoproj.io, CronWorkflow.argoproj.io, WorkflowTemplate.argoproj.io]
+  path: &templates [.spec..workflowTemplateRef, .spec..templateRef]
+  unless: [clusterScope=true]
+  to: WorkflowTemplate.argoproj.io
+  required: true
+  # A Workflow that has started has its own copy.
+  optionalIf: &idle [.status.startedAt, .status.finishedAt, .spec.suspend=true]
+  effect: it cannot run
+- from: *users
+  path: *templates
+  when: [clusterScope=true]
+  to: ClusterWorkflowTemplate.argoproj.io
+  required: true
+  optionalIf: *idle
+  effect: it cannot run
+finished:
+- kinds: Workflow.argoproj.io
+  when: [.status.phase=Succeeded]
+  unless:
+    - .spec.ttlStrategy.secondsAfterCompletion
+    - .spec.ttlStrategy.secondsAfterSuccess
+    - .status.storedWorkflowTemplateSpec.ttlStrategy.secondsAfterCompletion
+    - .status.storedWorkflowTemplateSpec.ttlStrategy.secondsAfterSuccess
+  at: .status.finishedAt
+- kinds: Workflow.argoproj.io
+  when: [.status.phase=Failed|Error]
+  unless:
+    - .spec.ttlStrategy.secondsAfterCompletion
+    - .spec.ttlStrategy.secondsAfterFailure
+    - .status.storedWorkflowTemplateSpec.ttlStrategy.secondsAfterCompletion
+    - .status.storedWorkflowTemplateSpec.ttlStrategy.secondsAfterFailure
+  at: .status.finishedAt

@@ -1,0 +1,56 @@
+# Fields: cert-manager/cert-manager, deploy/crds. A ClusterIssuer's Secrets are in a namespace that a flag sets.
+references:
+- from: Certificate.cert-manager.io
+  path: .spec.issuerRef
+  to: Issuer.cert-manager.io
+  required: true
+  severity: error
+  effect: it cannot be issued or renewed
+- {from: Certificate.cert-manager.io, path: .spec.secretName, to: Secret, provides: true}
+- from: Certificate.cert-manager.io
+  path: .spec.keystores.*.passwordSecretRef
+  to: Secret
+  when: [.spec.keystores.*.create=true]
+  required: true
+  effect: its keystore cannot be written
+- from: &issuers [Issuer.cert-manager.io, ClusterIssuer.cert-manager.io]
+  path:
+    - .spec.ca.secretName
+    - .spec.acme.externalAccountBinding.keySecretRef
+    - .spec.acme.solvers.dns01.*.*SecretRef
+    - .spec.vault..*SecretRef
+    - .spec.vault.auth.*.secretRef
+    - .spec.vault.auth.clientCertificate.secretName
+    - .spec.venafi.*.*SecretRef
+    - .spec.venafi.*.credentialsRef
+  to: Secret
+  required: true
+  severity: error
+  effect: it cannot issue certificates
+- {from: *issuers, path: .spec.acme.privateKeySecretRef, to: Secret}
+- {from: *issuers, path: .spec..serviceAccountRef, to: ServiceAccount}
+# With these annotations cert-manager makes the Secret itself. Istio reads it beside its gateway.
+- from: Ingress
+  path: .spec.tls.secretName
+  to: Secret
+  required: true
+  optionalIf:
+    - .metadata.annotations[cert-manager.io/issuer]
+    - .metadata.annotations[cert-manager.io/cluster-issuer]
+    - .metadata.annotations[kubernetes.io/tls-acme]
+    - .spec.ingressClassName=istio
+  effect: its hosts get the wrong certificate, or none
+- from: &annotated [Ingress, Gateway.gateway.networking.k8s.io]
+  path: .metadata.annotations[cert-manager.io/issuer]
+  to: Issuer.cert-manager.io
+  kindFrom: .metadata.annotations[cert-manager.io/issuer-kind]
+  required: true
+  optionalIf: [".metadata.annotations[cert-manager.io/issuer-group]"]
+  effect: its certificate cannot be issued or renewed
+- from: *annotated
+  path: .metadata.annotations[cert-manager.io/cluster-issuer]
+  to: ClusterIssuer.cert-manager.io
+  required: true
+  effect: its certificate cannot be issued or renewed
+unused:
+- kinds: Issuer.cert-manager.io

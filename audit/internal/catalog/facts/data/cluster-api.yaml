@@ -1,0 +1,42 @@
+# Fields: kubernetes-sigs/cluster-api, config/crd/bases, at v1beta1 and v1beta2. A paused object may be in the middle of a move.
+references:
+- from:
+    - Cluster.cluster.x-k8s.io
+    - Machine.cluster.x-k8s.io
+    - MachineDeployment.cluster.x-k8s.io
+    - MachinePool.cluster.x-k8s.io
+    - KubeadmControlPlane.controlplane.cluster.x-k8s.io
+  path: [.spec..infrastructureRef, .spec.controlPlaneRef, .spec..bootstrap.configRef]
+  kindFrom: kind
+  required: true
+  optionalIf: &paused [.spec.paused=true, ".metadata.annotations[cluster.x-k8s.io/paused]"]
+  severity: error
+  effect: its machines cannot be made or managed
+- {from: MachineSet.cluster.x-k8s.io, path: [.spec..infrastructureRef, .spec..bootstrap.configRef], kindFrom: kind}
+- from:
+    - Machine.cluster.x-k8s.io
+    - MachineDeployment.cluster.x-k8s.io
+    - MachinePool.cluster.x-k8s.io
+    - MachineHealthCheck.cluster.x-k8s.io
+  path: .spec.clusterName
+  to: Cluster.cluster.x-k8s.io
+  required: true
+  optionalIf: *paused
+  effect: nothing looks after it
+- {from: Machine.cluster.x-k8s.io, path: .spec.bootstrap.dataSecretName, to: Secret}
+- from: Cluster.cluster.x-k8s.io
+  path: [.spec.topology.class, .spec.topology.classRef]
+  namespaceFrom: .spec.topology.classNamespace
+  to: ClusterClass.cluster.x-k8s.io
+  required: true
+  optionalIf: *paused
+  effect: its topology is not kept up
+- from: ClusterClass.cluster.x-k8s.io
+  path: [.spec..ref, .spec..templateRef]
+  kindFrom: kind
+  required: true
+  optionalIf: *paused
+  effect: no cluster can be made from it
+- {from: ClusterResourceSet.addons.cluster.x-k8s.io, path: .spec.resources, kindFrom: kind, required: true, effect: it is not applied in full}
+unused:
+- kinds: ["*Template.*.cluster.x-k8s.io"]

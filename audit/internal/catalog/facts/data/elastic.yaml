@@ -1,0 +1,16 @@
+# Fields: elastic/cloud-on-k8s, config/crds and pkg/controller/common/reconciler/secret.go.
+references:
+- from: &stack ["*.*.k8s.elastic.co"]
+  path: .spec.elasticsearchRef
+  to: Elasticsearch.elasticsearch.k8s.elastic.co
+  required: true
+  effect: it cannot connect
+- {from: *stack, path: .spec.kibanaRef, to: Kibana.kibana.k8s.elastic.co, required: true, effect: it cannot connect}
+- {from: *stack, path: .spec.secureSettings.secretName, to: Secret}
+labelOwners:
+- by: Elastic's operator
+  kinds: Secret
+  owner: "*.*.k8s.elastic.co"
+  nameLabel: eck.k8s.elastic.co/owner-name
+  kindLabel: eck.k8s.elastic.co/owner-kind
+  namespaceLabel: eck.k8s.elastic.co/owner-namespace

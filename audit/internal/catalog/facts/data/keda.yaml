@@ -1,0 +1,17 @@
+# Fields: kedacore/keda, config/crd/bases.
+references:
+- {from: ScaledObject.keda.sh, path: .spec.scaleTargetRef, to: Deployment, required: true, effect: it scales nothing}
+- from: [ScaledObject.keda.sh, ScaledJob.keda.sh]
+  path: .spec.triggers.authenticationRef
+  to: TriggerAuthentication.keda.sh
+  required: true
+  effect: its trigger cannot sign in
+- from: &authentications [TriggerAuthentication.keda.sh, ClusterTriggerAuthentication.keda.sh]
+  path: [.spec.secretTargetRef, .spec..valueFrom.secretKeyRef]
+  to: Secret
+  required: true
+  effect: its triggers cannot sign in
+- {from: *authentications, path: .spec.configMapTargetRef, to: ConfigMap, required: true, effect: its triggers cannot sign in}
+- {from: *authentications, path: .spec..serviceAccountName, to: ServiceAccount}
+unused:
+- kinds: TriggerAuthentication.keda.sh

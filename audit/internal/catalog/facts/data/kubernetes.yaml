@@ -1,0 +1,31 @@
+# Kubernetes' own kinds that have no Go code of their own here. Fields are those of k8s.io/api.
+references:
+- from: [ResourceClaim, ResourceClaimTemplate]
+  path: [.spec..deviceClassName]
+  to: DeviceClass
+  required: true
+  optionalIf: [.status.allocation]
+  effect: no device can be allocated for it
+- from: PersistentVolumeClaim
+  path: [.spec.dataSource, .spec.dataSourceRef]
+  to: PersistentVolumeClaim
+  unless: [.spec.volumeName]
+  required: true
+  severity: error
+  effect: it cannot be filled and bound
+- {from: PersistentVolume, path: .spec.csi.driver, to: CSIDriver}
+- {from: CSINode, path: .spec.drivers.name, to: CSIDriver}
+- {from: VolumeAttributesClass, path: .driverName, to: CSIDriver}
+unused:
+- kinds: [ResourceClaimTemplate, RuntimeClass, VolumeAttributesClass]
+- kinds: ResourceClaim
+  unless: [.status.reservedFor]
+- kinds: CSIDriver
+  message: No node has this driver, and no class, volume or Pod names it.
+# A Pod picks a signer's bundles by the signer's name.
+- kinds: ClusterTrustBundle.certificates.k8s.io
+  unless: [.spec.signerName]
+readByName:
+- reason: Its targets are in another cluster
+  kinds: [Endpoints, EndpointSlice]
+  labels: ["multicluster.kubernetes.io/*", "mirror.linkerd.io/*", "lighthouse.submariner.io/*", "*.liqo.io/*", "vcluster.loft.sh/*"]

@@ -1,0 +1,204 @@
+package facts
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"auditor/internal/plaintext"
+	"auditor/internal/spelling"
+)
+
+// Origin says where an entry was written.
+type Origin struct {
+	File string
+	Line int
+}
+
+func (o *Origin) origin() *Origin { return o }
+
+// entry is an item of any of the lists.
+type entry interface {
+	origin() *Origin
+	// prepare checks the entry once its fields are set, and makes it ready for use.
+	prepare() *fault
+}
+
+// fault is what is wrong with a field of an entry, or with the whole if field is empty.
+type fault struct{ field, problem string }
+
+func faultf(field, format string, args ...any) *fault {
+	return &fault{field, fmt.Sprintf(format, args...)}
+}
+
+// Load adds the entries of a YAML file. Keys other than [Keys] are passed over, so that it can be a whole config file.
+// An error is one line, which starts with the file's name and the fault's line.
+func (f *Facts) Load(name string, content []byte) error {
+	for decoder := yaml.NewDecoder(bytes.NewReader(content)); ; {
+		var document yaml.Node
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			line, problem := plaintext.YAMLFault(err, content)
+			return fmt.Errorf("%s:%d: %s", name, line, problem)
+		}
+		if err := (loader{name}).document(f, document.Content[0]); err != nil {
+			return err
+		}
+	}
+}
+
+type loader struct{ file string }
+
+func (l loader) errorf(node *yaml.Node, format string, args ...any) error {
+	return fmt.Errorf("%s:%d: %w", l.file, node.Line, fmt.Errorf(format, args...))
+}
+
+func (l loader) document(f *Facts, root *yaml.Node) error {
+	if len(items(root)) == 0 {
+		return nil
+	}
+	values, err := l.mapping(root, "the file")
+	if err != nil {
+		return err
+	}
+	for _, v := range values {
+		for _, s := range f.sections() {
+			if spelling.Fold(v.key) != spelling.Fold(s.key) {
+				continue
+			}
+			for _, node := range items(v.node) {
+				if err := l.entry(node, s.key, s.add()); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// keyed is a key of a mapping, where it stands, and its value.
+type keyed struct {
+	key      string
+	at, node *yaml.Node
+}
+
+// mapping lists a mapping's values, merged ones included, in the order of the file.
+func (l loader) mapping(node *yaml.Node, what string) ([]keyed, error) {
+	if resolved(node).Kind != yaml.MappingNode {
+		return nil, l.errorf(node, `%s must be made of "key: value" lines`, what)
+	}
+	var byKey map[string]yaml.Node
+	if err := node.Decode(&byKey); err != nil {
+		return nil, l.errorf(node, "%s: %s", what, strings.Join(strings.Fields(strings.TrimPrefix(err.Error(), "yaml: unmarshal errors:")), " "))
+	}
+	var values []keyed
+	for _, key := range slices.Sorted(maps.Keys(byKey)) {
+		v := keyed{key: key, at: new(byKey[key]), node: new(byKey[key])}
+		for pair := range slices.Chunk(resolved(node).Content, 2) {
+			if pair[0].Value == key {
+				v.at = pair[0]
+			}
+		}
+		values = append(values, v)
+	}
+	slices.SortStableFunc(values, func(a, b keyed) int { return a.at.Line - b.at.Line })
+	return values, nil
+}
+
+func (l loader) entry(node *yaml.Node, section string, e entry) error {
+	*e.origin() = Origin{l.file, node.Line}
+	values, err := l.mapping(node, "an entry of "+section)
+	if err != nil {
+		return err
+	}
+	names, targets := fieldsOf(e)
+	given := map[string]*yaml.Node{"": node}
+	for _, v := range values {
+		i := slices.IndexFunc(names, func(name string) bool { return spelling.Fold(name) == spelling.Fold(v.key) })
+		switch {
+		case i < 0:
+			return l.errorf(v.at, "unknown key %q in an entry of %s; %s", v.key, section, spelling.Hint(v.key, names))
+		case given[names[i]] != nil:
+			return l.errorf(v.at, "%q is already given on line %d", v.key, given[names[i]].Line)
+		}
+		given[names[i]] = v.at
+		if err := l.field(v, targets[i]); err != nil {
+			return err
+		}
+	}
+	if fault := e.prepare(); fault != nil {
+		if at := given[fault.field]; at != nil {
+			node = at
+		}
+		return l.errorf(node, "%s", fault.problem)
+	}
+	return nil
+}
+
+// fieldsOf returns an entry's keys, and the fields that they fill.
+func fieldsOf(e entry) (names []string, targets []reflect.Value) {
+	value := reflect.ValueOf(e).Elem()
+	for _, field := range reflect.VisibleFields(value.Type()) {
+		if name, _, _ := strings.Cut(field.Tag.Get("yaml"), ","); name != "" && name != "-" {
+			names, targets = append(names, name), append(targets, value.FieldByIndex(field.Index))
+		}
+	}
+	return names, targets
+}
+
+// field refuses an empty value, since leaving a field out often widens an entry.
+func (l loader) field(v keyed, target reflect.Value) error {
+	nodes := items(v.node)
+	switch {
+	case len(nodes) == 0:
+		return l.errorf(v.at, "%s is empty: give it a value, or remove it", v.key)
+	case target.Kind() != reflect.Slice && len(nodes) > 1:
+		return l.errorf(v.at, "%s takes one value", v.key)
+	}
+	for _, node := range nodes {
+		plain := *resolved(node)
+		if plain.Value = strings.TrimSpace(plain.Value); plain.Kind != yaml.ScalarNode || plain.Value == "" || plain.ShortTag() == "!!null" {
+			return l.errorf(node, `%s takes plain text here (put quotes around text that holds ": " or a bracket)`, v.key)
+		}
+		into := target
+		if target.Kind() == reflect.Slice {
+			target.Set(reflect.Append(target, reflect.Zero(target.Type().Elem())))
+			into = target.Index(target.Len() - 1)
+		}
+		if into.Kind() != reflect.Bool {
+			plain.Tag = "!!str"
+		}
+		if err := plain.Decode(into.Addr().Interface()); err != nil && into.Kind() == reflect.Bool {
+			return l.errorf(node, "%s is true or false", v.key)
+		} else if err != nil {
+			return l.errorf(node, "%s: %w", v.key, err)
+		}
+	}
+	return nil
+}
+
+func resolved(node *yaml.Node) *yaml.Node {
+	if node.Kind == yaml.AliasNode {
+		return node.Alias
+	}
+	return node
+}
+
+// items takes nothing for an empty list, and anything else for a list of one.
+func items(node *yaml.Node) []*yaml.Node {
+	switch value := resolved(node); {
+	case value.Kind == yaml.SequenceNode:
+		return value.Content
+	case value.ShortTag() == "!!null":
+		return nil
+	}
+	return []*yaml.Node{node}
+}

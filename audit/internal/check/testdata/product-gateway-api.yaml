@@ -1,0 +1,24 @@
+--- {kind: Deployment, metadata: {name: web}, spec: {template: {metadata: {labels: {app: web}}}}}
+--- {kind: Service, metadata: {name: web, labels: {app: web}}, spec: {selector: {app: web}}}
+
+--- {apiVersion: gateway.networking.k8s.io/v1, kind: GatewayClass, metadata: {name: edge}}
+--- {kind: Secret, metadata: {name: cert, namespace: certs}}
+--- {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: door}, spec: {gatewayClassName: edge, listeners: [{tls: {certificateRefs: [{group: "", kind: Secret, name: cert, namespace: certs}]}}]}}
+# want broken-reference missing error
+--- {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: classless}, spec: {gatewayClassName: absent}}
+# want broken-reference missing error
+--- {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: bare}, spec: {gatewayClassName: edge, listeners: [{tls: {certificateRefs: [{name: cert}]}}]}}
+--- {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: sound, namespace: team}, spec: {parentRefs: [{name: door, namespace: default}], rules: [{backendRefs: [{name: web, namespace: default}, {name: next, weight: 0}]}]}}
+--- {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: mesh}, spec: {parentRefs: [{group: "", kind: Service, name: web}], rules: [{backendRefs: [{name: web}]}]}}
+--- {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: imported}, spec: {parentRefs: [{name: door}], rules: [{backendRefs: [{group: multicluster.x-k8s.io, kind: ServiceImport, name: far}]}]}}
+--- {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: redirect}, spec: {parentRefs: [{name: door}], rules: [{filters: [{requestRedirect: {scheme: https}}]}]}}
+# want broken-reference missing error
+--- {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: detached, namespace: team}, spec: {parentRefs: [{name: door}], rules: [{backendRefs: [{name: web, namespace: default}]}]}}
+# want broken-reference missing error
+--- {apiVersion: gateway.networking.k8s.io/v1, kind: GRPCRoute, metadata: {name: hollow}, spec: {parentRefs: [{name: door}], rules: [{backendRefs: [{name: absent}]}]}}
+# want unused selects-nothing
+--- {kind: Service, metadata: {name: retired}, spec: {selector: {app: retired}}}
+# want unused no-backends
+--- {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: retired}, spec: {parentRefs: [{name: door}], rules: [{backendRefs: [{name: retired}]}]}}
+# want broken-reference missing error
+--- {apiVersion: gateway.networking.k8s.io/v1, kind: BackendTLSPolicy, metadata: {name: tls}, spec: {targetRefs: [{group: "", kind: Service, name: web}], validation: {caCertificateRefs: [{group: "", kind: ConfigMap, name: absent}]}}}

@@ -1,0 +1,47 @@
+package deployer
+
+import (
+	"cmp"
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"auditor/audit/internal/graph"
+	"auditor/report"
+)
+
+// labelOwner judges what a program owns by labels, where an owner reference could not reach or should not cascade.
+func (j *Judge) labelOwner(o *graph.Object) Verdict {
+	entry := j.facts.LabelOwner(o)
+	if entry == nil {
+		return Verdict{}
+	}
+	kind, name := entry.OwnerKind(j.seen, o), o.Labels.Get(entry.NameLabel)
+	if kind == nil && j.facts.Managed.Match(o) == nil {
+		return Verdict{}
+	}
+	owner := graph.Use{Name: name, Namespace: cmp.Or(o.Namespace, "*")}
+	if entry.NamespaceLabel != "" {
+		owner.Namespace = o.Labels.Get(entry.NamespaceLabel)
+	}
+	// A name that fills the label may have been cut short.
+	if kind == nil || kind.Namespaced && owner.Namespace == "" || entry.Outlives(o) || len(name) == validation.LabelValueMaxLength {
+		return Verdict{State: Wanted}
+	}
+	if owner.Kind = kind.GroupKind; !kind.Namespaced {
+		owner.Namespace = ""
+	}
+	switch j.ask.TargetExists(owner, o) {
+	case graph.Yes:
+		return Verdict{State: Wanted}
+	case graph.Unknown:
+		return Verdict{State: Unknown}
+	default:
+		gone := report.Object{Kind: kind.Kind, Namespace: owner.ListScope(), Name: name}
+		return Verdict{
+			State: Abandoned, OnlyIfUnused: !entry.EvenIfUsed, Reason: cmp.Or(entry.Code, "label-owner-gone"),
+			Message:  fmt.Sprintf("It was made by %s for %s, which no longer exists.", entry.By, gone),
+			Evidence: fmt.Sprintf("Its label %s names that object. The kind is served, and the object is not there.", entry.NameLabel),
+		}
+	}
+}

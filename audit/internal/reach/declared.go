@@ -1,0 +1,133 @@
+package reach
+
+import (
+	"maps"
+	"slices"
+
+	"auditor/audit/internal/graph"
+)
+
+// maxOwners bounds a walk up a chain of owners, which may be a cycle.
+const maxOwners = 8
+
+// judgedAbove returns the object, or the nearest of its owners, that the catalog judges. It is nil if there is none.
+func (t *Trace) judgedAbove(o *graph.Object) *graph.Object {
+	for range maxOwners {
+		if o == nil || o.Judged() {
+			return o
+		}
+		if len(o.Owners) == 0 {
+			break
+		}
+		o = t.seen.ByUID(o.Owners[0].UID)
+	}
+	return nil
+}
+
+// awaitsBody reports whether the catalog may judge the object once it has been read in full, and asks for that.
+func (t *Trace) awaitsBody(o *graph.Object) bool {
+	return o.Body == nil && t.reading(o.Resource).Judges() && !t.ask.Body(o)
+}
+
+// serves reports whether the object exists for the sake of something that it names or selects.
+func serves(o *graph.Object) bool {
+	return o.Judged() && (slices.ContainsFunc(o.Body.Uses, graph.Use.Serves) ||
+		slices.ContainsFunc(o.Selections(), func(selection graph.Selection) bool { return selection.Serves() }))
+}
+
+// indexDeclaredServers adds to servers the objects that the catalog says exist for others. Pods are left to [Trace.servesAlone].
+func indexDeclaredServers(s *graph.Snapshot, servers map[*graph.Object][]*graph.Object) {
+	for _, o := range s.Objects() {
+		if !serves(o) {
+			continue
+		}
+		var targets []*graph.Object
+		for _, use := range o.Body.Uses {
+			if use.Serves() {
+				targets = append(targets, s.Targets(use)...)
+			}
+		}
+		for _, selection := range o.Selections() {
+			if selection.Serves() && selection.Kind != graph.Pod {
+				targets = append(targets, s.Selected(selection)...)
+			}
+		}
+		for _, target := range targets {
+			servers[target] = append(servers[target], o)
+		}
+	}
+}
+
+// servesAlone says why an object that serves others is alive, if no edge will bring life to it.
+func (t *Trace) servesAlone(o *graph.Object) link {
+	for _, use := range o.Body.Uses {
+		if r := t.seen.Resource(use.Kind); use.Serves() && (r == nil || r.Virtual) {
+			return link{how: "serves something of a kind that is not read"}
+		}
+	}
+	for _, selection := range o.Selections() {
+		if !selection.Serves() || selection.Kind != graph.Pod {
+			continue
+		}
+		namespaces := []string{selection.Namespace}
+		if selection.Anywhere() {
+			namespaces = t.podNamespaces(o.Namespace)
+		}
+		for _, namespace := range namespaces {
+			if maker := t.podMaker(&graph.Object{Namespace: namespace}, selection.Selector); maker != nil {
+				return link{maker, "is selected by it"}
+			}
+		}
+	}
+	return link{}
+}
+
+// podNamespaces lists the namespaces that hold anything, the likeliest first.
+func (t *Trace) podNamespaces(first string) []string {
+	found := map[string]bool{}
+	for _, o := range t.seen.Objects() {
+		found[o.Namespace] = true
+	}
+	delete(found, first)
+	return append([]string{first}, slices.Sorted(maps.Keys(found))...)
+}
+
+// followSelections reaches what the object selects for its own use.
+func (t *Trace) followSelections(o *graph.Object) {
+	for _, selection := range o.Selections() {
+		if !selection.Serves() {
+			for _, target := range t.seen.Selected(selection) {
+				t.reach(target, o, "selects it ("+selection.Via+")")
+			}
+		}
+	}
+}
+
+// shelterFromJudged spares what a dead object of the catalog's still needs. Its controller has work while it exists, and what
+// it names may be a key, or wanted by the next run. What it only serves must be alive for a better reason.
+func (t *Trace) shelterFromJudged(o *graph.Object) {
+	if !o.Resource.Builtin && t.operators.of(o) == nil {
+		t.followAPIs(o)
+		if !serves(o) {
+			t.followNames(o)
+		}
+	}
+}
+
+// confirmServesNothing reports whether all that the object could serve has been read, later than the object.
+func (t *Trace) confirmServesNothing(o *graph.Object) bool {
+	sure := true
+	for _, use := range o.Body.Uses {
+		sure = (!use.Serves() || t.ask.TargetExists(use, o) != graph.Unknown) && sure
+	}
+	for _, selection := range o.Selections() {
+		switch {
+		case !selection.Serves():
+		case selection.Kind == graph.Pod:
+			sure = t.confirmWorkloads(selection.ListScope(), o) && sure
+		default:
+			sure = t.ask.ListedAfter(selection.Kind, selection.ListScope(), "", o) && sure
+		}
+	}
+	return sure
+}
