@@ -23,7 +23,8 @@ func (r *Report) ApplyBaseline(baseline *Report) {
 	sameCluster := r.Run.ClusterUID != "" && r.Run.ClusterUID == baseline.Run.ClusterUID
 	for i := range r.Findings {
 		f, earlier := &r.Findings[i], stood[r.Findings[i].ID]
-		f.Baselined = earlier != nil && f.Severity.Rank() <= earlier.Severity.Rank() && (!sameCluster || !differ(f.Object.UID, earlier.Object.UID))
+		f.Baselined = earlier != nil && f.Severity.Rank() <= earlier.Severity.Rank() &&
+			(!sameCluster || !differ(f.Object.UID, earlier.Object.UID))
 	}
 	r.Run.Baseline = baseline.Run.ID
 	r.noteBaselineLimits(baseline)
@@ -40,7 +41,8 @@ func (r *Report) noteBaselineLimits(baseline *Report) {
 		}
 	}
 	if differ(r.Run.ClusterUID, baseline.Run.ClusterUID) {
-		note("baseline-of-other-cluster", fmt.Sprintf("The baseline is of another cluster, %s, so names alone are compared.", baseline.Run.Cluster))
+		note("baseline-of-other-cluster",
+			fmt.Sprintf("The baseline is of another cluster, %s, so names alone are compared.", baseline.Run.Cluster))
 	}
 	if r.Count(Info) == 0 {
 		return

@@ -117,7 +117,8 @@ func findingCase(f *Finding) junitCase {
 		return skipped("In the baseline: " + f.Message)
 	}
 	details := slices.Concat([]string{f.Message}, f.Evidence, []string{f.Collector, f.Remedy.Summary, termtext.Command(f.Remedy.Command)})
-	return junitCase{Failure: &junitResult{Type: termtext.Clean(string(f.Severity)), Message: termtext.Clean(f.Message), Details: lines(details...)}}
+	failure := junitResult{Type: termtext.Clean(string(f.Severity)), Message: termtext.Clean(f.Message), Details: lines(details...)}
+	return junitCase{Failure: &failure}
 }
 
 func skipped(why string) junitCase {

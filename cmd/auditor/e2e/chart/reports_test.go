@@ -75,7 +75,7 @@ func TestPolicyReportsBaselineAndTeams(t *testing.T) {
 	crds := reportCRDs(t)
 	t.Cleanup(func() {
 		r.Plane.Kubectl(t, "patch", "-n", "left-ending", "configmap/left-held", "--type=merge", "-p", `{"metadata":{"finalizers":null}}`)
-		_, _ = r.Plane.Run(litter+"\n"+crds+olderGroup.Replace(crds), "kubectl", "delete", "--ignore-not-found", "-f", "-") // The test has its result.
+		_, _ = r.Plane.Run(litter+"\n"+crds+olderGroup.Replace(crds), "kubectl", "delete", "--ignore-not-found", "-f", "-") // Some are gone.
 		r.Plane.Kubectl(t, "delete", "namespace", "left-shop", "--wait=false")
 	})
 

@@ -107,7 +107,8 @@ func TestNarrowByTeamAndSeverity(t *testing.T) {
 	if got := [...]int{len(narrow.Findings), len(narrow.Causes), len(narrow.Actions), len(narrow.Gaps)}; got != [...]int{2, 2, 1, 1} {
 		t.Errorf("findings, causes, actions, gaps: got %v", got)
 	}
-	if data, err := json.Marshal(narrow); err != nil || strings.Contains(string(data), "theirs") || !strings.Contains(string(data), "Our release") {
+	data, err := json.Marshal(narrow)
+	if err != nil || strings.Contains(string(data), "theirs") || !strings.Contains(string(data), "Our release") {
 		t.Errorf("got (%v): %s", err, data)
 	}
 	if whole.Findings[2].Cause != "shared" {

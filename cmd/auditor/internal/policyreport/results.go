@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"slices"
+	"strings"
 	"time"
 
 	openreports "github.com/openreports/reports-api/apis/openreports.io/v1alpha1"
@@ -54,11 +55,20 @@ func resultsOf(r *report.Report) map[string][]result {
 	}
 	for _, findings := range [][]report.Finding{r.Findings, r.Unverified} {
 		for i := range findings {
-			f := &findings[i]
-			results[f.Object.Namespace] = append(results[f.Object.Namespace], findingResult(f, causes[f.Cause]))
+			if f := &findings[i]; !callsReportsUnused(f) {
+				results[f.Object.Namespace] = append(results[f.Object.Namespace], findingResult(f, causes[f.Cause]))
+			}
 		}
 	}
 	return results
+}
+
+// callsReportsUnused reports whether a finding is that the reports' own CRD is unused. Writing it down would make it
+// untrue, and removing it true again, night after night.
+func callsReportsUnused(f *report.Finding) bool {
+	_, group, _ := strings.Cut(f.Object.Name, ".")
+	return f.Check == "unused" && f.Object.Kind == "CustomResourceDefinition" &&
+		slices.ContainsFunc(apis, func(a api) bool { return a.Group == group })
 }
 
 func findingResult(f *report.Finding, cause string) result {

@@ -31,3 +31,12 @@ func TestACrowdedReportFitsAndLeadsWithWhatIsUrgent(t *testing.T) {
 		t.Errorf("%d results take %d bytes (%v)", len(kept), len(data), err)
 	}
 }
+
+func TestNoReportIsWrittenToCallItsOwnCRDUnused(t *testing.T) {
+	for name, want := range map[string]int{"clusterreports.openreports.io": 0, "reports.acme.example": 1} {
+		unused := report.Finding{Check: "unused", Object: report.Object{Kind: "CustomResourceDefinition", Name: name}}
+		if got := resultsOf(&report.Report{Findings: []report.Finding{unused}}); len(got) != want {
+			t.Errorf("%s: got %v", name, got)
+		}
+	}
+}
