@@ -46,8 +46,8 @@ func crowded(n int, text string) Delivery {
 	run := Delivery{Cluster: text, Err: errors.New(text), URL: "https://reports.example/?a=1&b=2", Report: &report.Report{}}
 	for i := range n {
 		f := finding(report.Warning, fmt.Sprint(i, text))
-		f.ID, f.Cause, f.Message = fmt.Sprint(i), fmt.Sprint("cause", i/3), text
-		if i%3 == 0 {
+		f.ID, f.Cause, f.Message = fmt.Sprint(i), fmt.Sprint("cause", i/10), text
+		if i%10 == 0 {
 			run.Report.Causes = append(run.Report.Causes, report.Cause{ID: f.Cause, Summary: "Cause " + text, Severity: f.Severity})
 		}
 		run.Report.Findings = append(run.Report.Findings, f)
@@ -62,9 +62,9 @@ func crowded(n int, text string) Delivery {
 
 func TestTeamsShowsTextAsText(t *testing.T) {
 	server := hookserver.Teams(t)
-	must(t, newTeams(t, server).Publish(t.Context(), crowded(3, markup)))
+	must(t, newTeams(t, server).Publish(t.Context(), crowded(10, markup)))
 	card := strings.ReplaceAll(onlyPost(t, server), "\u2060", "")
-	wantText(t, card, "Audit of "+markup, "The run failed. "+markup, "Action.OpenUrl https://reports.example/?a=1&b=2\n")
+	wantText(t, card, "Audit of "+markup, "The run failed. "+markup, "Cause "+markup, "Action.OpenUrl https://reports.example/?a=1&b=2\n")
 	// None of Slack's own marks is left.
 	wantNone(t, strings.ReplaceAll(card, markup, ""), "*", "`", "&amp;", "_circle:", ":warning:")
 }
@@ -73,7 +73,7 @@ func TestTeamsCardsFitAndKeepTheirCounts(t *testing.T) {
 	server := hookserver.Teams(t)
 	for _, text := range []string{`"`, "漢", "*"} {
 		must(t, newTeams(t, server).Publish(t.Context(), crowded(3000, strings.Repeat(text, 500))))
-		wantText(t, onlyPost(t, server), "Could not be read (3,000)", "Resolved (3,000)", "3,000 warnings", "Action.OpenUrl")
+		wantText(t, onlyPost(t, server), "Could not be read (3,000)", "Resolved (300)", "3,000 warnings", "Action.OpenUrl")
 	}
 	digest := &report.Digest{}
 	for i := range 2000 {
