@@ -130,6 +130,8 @@ func (o *Options) config(source Source) (engine.Config, error) {
 			return config, fmt.Errorf("%q cannot be the name of a namespace", namespace)
 		}
 	}
-	_, err := policy.NewMatcher(o.Policy, config.Catalog.Names(), time.Time{})
-	return config, err
+	if _, err := policy.NewMatcher(o.Policy, config.Catalog.Names(), time.Time{}); err != nil {
+		return config, err
+	}
+	return config, policy.ValidateReasons(o.Policy, config.Catalog.Reasons)
 }

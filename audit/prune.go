@@ -18,7 +18,7 @@ type Vault = prune.Vault
 
 // PruneOptions says when a finding's object may be deleted.
 type PruneOptions struct {
-	// After is how long it must have been seen unchanged, over two runs. Zero lets one run decide.
+	// After is how long it must have stood unchanged since a run with these options gave its date. Zero lets one run decide.
 	After time.Duration
 	// Max is the most objects to delete. A larger plan deletes nothing.
 	Max int
@@ -26,6 +26,11 @@ type PruneOptions struct {
 	Vault Vault
 	// BackupRetention is how long backups are kept. Zero keeps them for ever.
 	BackupRetention time.Duration
+	// Choice, if set, plans for those findings, with their dependents, in place of the prune rules. After and Max do not apply.
+	Choice *Choice
+	// Reviewed, if set, plans only its steps, and of them only those that are unchanged and pass every guard. Its cluster
+	// must be the source. After and Max do not apply, and neither does [Options.MinAge] to its objects.
+	Reviewed *Plan
 }
 
 // Refusal is set if the plan is larger than [PruneOptions.Max]. [Prune] returns it too.
@@ -46,6 +51,7 @@ func (r *Result) SkipPrune(reason string) {
 
 // Prune carries out the plan of a run on a [*Cluster], and records each outcome in its report. It audits afresh,
 // backs up each object and reads the backup back, and deletes only what has not changed. Store the report first.
+// It also updates [Result.Memory]: an object that a later look spares begins its wait again.
 func Prune(ctx context.Context, result *Result) error {
 	if result.cluster == nil {
 		return errors.New("only a run on a live cluster, with prune options and a vault, can be pruned")
@@ -53,5 +59,10 @@ func Prune(ctx context.Context, result *Result) error {
 	if refusal := result.Refusal(); refusal != nil {
 		return refusal
 	}
-	return result.audit.Prune(ctx, result.cluster.client, result.Report)
+	pruneErr := result.audit.Prune(ctx, result.cluster.client, result.Report)
+	memory, err := result.audit.Memory()
+	if err == nil {
+		result.Memory = memory
+	}
+	return errors.Join(pruneErr, err)
 }

@@ -42,17 +42,44 @@ func TestAnyPodThatCouldHoldALockSparesIt(t *testing.T) {
 	}
 }
 
-func TestTheWaitDoesNotRunWhileAnObjectIsInUse(t *testing.T) {
-	const child = `
+func TestOnlyARunThatGivesTheDateBeginsTheWait(t *testing.T) {
+	const (
+		idle = `
 --- {apiVersion: v1, kind: Namespace, metadata: {name: default}}
---- {apiVersion: v1, kind: ConfigMap, metadata: {name: child, uid: child, resourceVersion: "1", ownerReferences: [{apiVersion: v1, kind: ConfigMap, name: gone, uid: gone}]}}`
-	const user = `
+--- {apiVersion: v1, kind: ConfigMap, metadata: {name: child, uid: child, resourceVersion: "1",
+  ownerReferences: [{apiVersion: v1, kind: ConfigMap, name: gone, uid: gone}]}}`
+		used = idle + `
 --- {apiVersion: v1, kind: Pod, metadata: {name: user}, spec: {volumes: [{name: v, configMap: {name: child}}]}}`
-	for earlier, due := range map[string]bool{child: true, child + user: false} {
-		memory := auditOn(t, 0, earlier, audit.Options{}).Memory
-		result := auditOn(t, 8, child, audit.Options{Memory: memory, Prune: &audit.PruneOptions{After: 7 * 24 * time.Hour, Max: 1}})
-		if plans(result) != due {
-			t.Errorf("after %s\nthe plan is %+v", earlier, result.Report.Actions)
+		owning = idle + `
+--- {apiVersion: v1, kind: Secret, metadata: {name: late, ownerReferences: [{apiVersion: v1, kind: ConfigMap, name: child, uid: child}]}}`
+		unannounced = `{"version": 1, "sightings": {"child": {"resourceVersion": "1", "since": "2024-01-01T00:00:00Z"}}}`
+	)
+	prune := &audit.PruneOptions{After: 7 * 24 * time.Hour, Max: 1}
+	type run struct {
+		manifests string
+		prune     *audit.PruneOptions
+	}
+	for name, row := range map[string]struct {
+		memory string
+		runs   []run
+		due    bool
+	}{
+		"announced":                   {runs: []run{{idle, prune}}, due: true},
+		"announced, then reported":    {runs: []run{{idle, prune}, {idle, nil}}, due: true},
+		"only reported":               {runs: []run{{idle, nil}, {idle, nil}}},
+		"seen by an earlier release":  {memory: unannounced},
+		"in use at first":             {runs: []run{{used, prune}}},
+		"in use during a report":      {runs: []run{{idle, prune}, {used, nil}}},
+		"a dependent during a report": {runs: []run{{idle, prune}, {owning, nil}}},
+		"a dependent during a prune":  {runs: []run{{idle, prune}, {owning, prune}}},
+	} {
+		memory := []byte(row.memory)
+		for day, run := range row.runs {
+			memory = auditOn(t, day, run.manifests, audit.Options{Memory: memory, Prune: run.prune}).Memory
+		}
+		result := auditOn(t, 9, idle, audit.Options{Memory: memory, Prune: prune})
+		if actions := result.Report.Actions; plans(result) != row.due || !row.due && !actions[0].Due.Equal(firstDay.AddDate(0, 0, 16)) {
+			t.Errorf("%s: the plan is %+v", name, actions)
 		}
 	}
 }

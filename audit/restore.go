@@ -42,7 +42,8 @@ type RestoreOptions struct {
 	// Namespace and Objects narrow it to some of the run's objects. A target with no namespace matches in any.
 	Namespace string
 	Objects   []Target
-	DryRun    bool
+	// DryRun has the server judge each object, and changes nothing. It needs the rights that a restore does.
+	DryRun bool
 }
 
 // Restoration is what became of one backup.
@@ -65,6 +66,7 @@ func Restore(ctx context.Context, cluster *Cluster, options RestoreOptions) ([]R
 	if err != nil || len(backups) == 0 {
 		return nil, cmp.Or(unreadable, err, fmt.Errorf("the store has no such backups of run %q for cluster %s", options.Run, archive.Cluster))
 	}
+	prune.InRestoreOrder(backups)
 	restorer := &prune.Restorer{Client: cluster.client, Archive: archive, DryRun: options.DryRun}
 	restorations := make([]Restoration, len(backups))
 	var failure error

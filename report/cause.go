@@ -40,8 +40,8 @@ type Step struct {
 	Command string `json:"command"`
 }
 
-// Open reports whether the finding counts: it is neither allowed nor baselined.
-func (f *Finding) Open() bool { return f.Allowed == nil && !f.Baselined }
+// Open reports whether the finding counts: it is not allowed, baselined or pruned.
+func (f *Finding) Open() bool { return f.Allowed == nil && !f.Baselined && !f.Pruned }
 
 // Plus adds two up.
 func (h Holds) Plus(other Holds) Holds {

@@ -6,15 +6,21 @@ import "slices"
 // Run.Previous. previous is nil for a first run, and is not changed. A second call replaces the work of the first.
 //
 // verified says whether this run saw enough to call an earlier finding gone. A missing finding that is not verified
-// is carried in Unverified until a run settles it. A nil verified settles nothing.
+// is carried in Unverified until a run settles it. A nil verified settles nothing. What previous pruned is neither.
 func (r *Report) CompareWith(previous *Report, verified func(Finding) bool) {
 	if previous == nil {
 		previous = &Report{}
 	}
 	missing := make(map[string]*Finding, len(previous.Findings)+len(previous.Unverified))
+	pruned := map[Object]bool{} // The actions say so in the reports of every release.
+	for _, action := range previous.Actions {
+		pruned[action.Object] = action.Removed()
+	}
 	for _, open := range [][]Finding{previous.Findings, previous.Unverified} {
 		for i := range open {
-			missing[open[i].ID] = &open[i]
+			if !pruned[open[i].Object] {
+				missing[open[i].ID] = &open[i]
+			}
 		}
 	}
 	for i := range r.Findings {

@@ -79,6 +79,9 @@ func findingRow(rowType string, f *Finding) csvRow {
 	if f.Baselined {
 		row["baselined"] = "true"
 	}
+	if f.Pruned {
+		row["status"] = "pruned"
+	}
 	return row.about(f.Object)
 }
 

@@ -63,7 +63,10 @@ func (v htmlView) listed(yield func(*Finding, Status) bool) {
 	for _, list := range []struct {
 		findings []*Finding
 		status   Status
-	}{{v.overview.open, ""}, {v.overview.allowed, ""}, {v.overview.baselined, ""}, {v.unverified, Unverified}, {v.resolved, Resolved}} {
+	}{
+		{v.overview.open, ""}, {v.overview.allowed, ""}, {v.overview.baselined, ""}, {v.overview.pruned, "pruned"},
+		{v.unverified, Unverified}, {v.resolved, Resolved},
+	} {
 		for _, f := range list.findings {
 			if !yield(f, cmp.Or(list.status, f.Status)) {
 				return

@@ -111,6 +111,8 @@ func (d *junitDocument) addLimits(r *Report) {
 
 func findingCase(f *Finding) junitCase {
 	switch {
+	case f.Pruned:
+		return skipped("Pruned: " + f.Message)
 	case f.Allowed != nil:
 		return skipped("Allowed: " + f.Allowed.reasonText())
 	case f.Baselined:

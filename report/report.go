@@ -95,6 +95,8 @@ type Finding struct {
 	Allowed *Allowed `json:"allowed,omitempty"`
 	// Baselined is set if the baseline report has the finding too. It keeps its cause.
 	Baselined bool `json:"baselined,omitempty"`
+	// Pruned is set if this run deleted its object.
+	Pruned bool `json:"pruned,omitempty"`
 	// Cause is the ID of its cause. An allowed finding has none.
 	Cause string `json:"cause,omitempty"`
 	// Team is the value of one of the config's teamKeys on the object, its owners or its namespace.
@@ -212,7 +214,12 @@ type Action struct {
 	Finding string `json:"finding,omitempty"`
 	// Due is set on an object that is skipped only because its waiting period lasts until then.
 	Due time.Time `json:"due,omitzero"`
+	// Undo is the command that restores what the run deleted. It is set on those actions, and quoted for a POSIX shell.
+	Undo string `json:"undo,omitempty"`
 }
+
+// Removed reports whether the server took the object's deletion.
+func (a *Action) Removed() bool { return a.Outcome == Deleted || a.Outcome == Terminating }
 
 // Point is one run's count of findings that are not allowed, and of gaps that are not accepted.
 type Point struct {

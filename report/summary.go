@@ -13,13 +13,17 @@ import (
 type overview struct {
 	Point
 	// Each finding is in one of these, worst first. One that is both allowed and baselined counts as allowed.
-	open, allowed, baselined []*Finding
-	fresh                    int
+	open, allowed, baselined, pruned []*Finding
+	fresh                            int
 }
 
 func newOverview(r *Report) overview {
 	o := overview{Point: r.Point()}
 	for _, finding := range worstFirst(r.Findings) {
+		if finding.Pruned {
+			o.pruned = append(o.pruned, finding)
+			continue
+		}
 		if finding.Allowed != nil {
 			o.allowed = append(o.allowed, finding)
 			continue
@@ -72,6 +76,8 @@ func (o overview) verdict(r *Report) string {
 		return "No findings beyond the baseline"
 	case len(o.allowed) > 0:
 		return "No findings beyond those allowed"
+	case len(o.pruned) > 0:
+		return "No findings beyond those pruned"
 	}
 	return "No findings"
 }

@@ -3,8 +3,10 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
+	"auditor/internal/termtext"
 	"auditor/internal/words"
 	"auditor/report/internal/printer"
 )
@@ -137,6 +139,7 @@ func (v textView) prune(actions []Action, limit int) {
 	if len(actions) > 0 {
 		v.Heading(printer.Bold.Of("Prune: " + pruneTally(actions)))
 		v.actions(actions, limit)
+		v.undo(actions)
 	}
 }
 
@@ -156,6 +159,13 @@ func (v textView) actions(actions []Action, limit int) {
 		v.Entry(indentBy(column), printer.Plain.Of(action.Reason), head...)
 	}
 	v.more(len(actions) - limit)
+}
+
+func (v textView) undo(actions []Action) {
+	if i := slices.IndexFunc(actions, func(a Action) bool { return a.Undo != "" }); i >= 0 {
+		v.Line()
+		v.Line(printer.Dim.Of("To bring them back: "), printer.Plain.Of(termtext.Command(actions[i].Undo)))
+	}
 }
 
 // more accounts for the lines that a shortened list leaves out.

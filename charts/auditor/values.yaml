@@ -63,7 +63,7 @@ rules: []
 #    names: ["preview-*"]
 #    olderThan: 14d
 
-# Findings to prune beyond the defaults. Each kind also needs an entry in prune.extraResources.
+# Findings to prune beyond the defaults. Each kind, and each dependent's, also needs an entry in prune.extraResources.
 pruneRules: []
 #  - checks: [abandoned]
 #    kinds: [Secret]

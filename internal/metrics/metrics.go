@@ -108,7 +108,7 @@ func (s series) addFindings(all []report.Finding) {
 	for i := range all {
 		finding := &all[i]
 		if !finding.Open() {
-			s.add(allowed, 1)
+			s.add(allowed, oneIf(!finding.Pruned))
 			continue
 		}
 		namespace := cmp.Or(finding.Object.Home(), clusterScope)

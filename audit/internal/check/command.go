@@ -3,27 +3,14 @@ package check
 import (
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"auditor/audit/internal/graph"
+	"auditor/internal/shellwords"
 )
 
-// plainWord matches what no shell treats specially.
-var plainWord = regexp.MustCompile(`^[A-Za-z0-9_./:@,+-][A-Za-z0-9_./:@,+=-]*$`)
-
-// shell joins words into a command line for a POSIX shell.
-func shell(words ...string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = word
-		if !plainWord.MatchString(word) {
-			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(quoted, " ")
-}
+func shell(words ...string) string { return shellwords.Join(words...) }
 
 // target names an object as "resource/name", in which form a name that begins with a dash cannot become a flag.
 func target(o *graph.Object) []string {

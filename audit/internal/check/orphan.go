@@ -61,8 +61,11 @@ func traceOn(o *graph.Object) *trace {
 	return nil
 }
 
+// Orphan is the check's name.
+const Orphan = "orphan"
+
 var orphan = &Check{
-	Name: "orphan",
+	Name: Orphan,
 	Doc:  "An object that only a controller makes has no controller.",
 	Spares: "Bare Pods and anything else without a controller's marks, and objects that a live controller is about to adopt, " +
 		"as after a restore.",

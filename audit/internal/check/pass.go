@@ -36,6 +36,8 @@ type Settings struct {
 	Allowed func(check string, o *graph.Object) bool
 	// OutOfTime, if set, reports whether the checks must stop.
 	OutOfTime func() bool
+	// Reviewed, if set, reports whether a person has approved the object's deletion, so that MinAge does not apply to it.
+	Reviewed func(*graph.Object) bool
 }
 
 // InScope reports whether objects at home in the namespace ("" for cluster-scoped ones) are judged.
@@ -117,7 +119,7 @@ func (p *Pass) Report(o *graph.Object, finding report.Finding) {
 }
 
 func (p *Pass) young(o *graph.Object) bool {
-	return o.Created != 0 && p.Seen.Now.Sub(time.Unix(o.Created, 0)) < p.MinAge
+	return o.Created != 0 && p.Seen.Now.Sub(time.Unix(o.Created, 0)) < p.MinAge && (p.Reviewed == nil || !p.Reviewed(o))
 }
 
 // accountFor notes that this check covers the object, so that those that come after it leave it alone.

@@ -49,6 +49,8 @@ type PruneConfig struct {
 	Max             int
 	Vault           prune.Vault
 	BackupRetention time.Duration
+	Choice          *Choice
+	Reviewed        *prune.File
 }
 
 // Audit is one reading of a source, and what the checks made of it.
@@ -72,6 +74,7 @@ type Audit struct {
 
 	round   graph.Round
 	outcome *check.Outcome
+	waits   *prune.Waits
 }
 
 // Run reads the source until the checks have their answers.
@@ -80,7 +83,10 @@ func Run(ctx context.Context, source Source, config Config) (*Audit, error) {
 	if err != nil {
 		return nil, err
 	}
-	return a, a.read(ctx)
+	if err := a.read(ctx); err != nil {
+		return nil, err
+	}
+	return a, a.planChoice(ctx)
 }
 
 func begin(ctx context.Context, source Source, config Config) (a *Audit, err error) {
@@ -109,13 +115,7 @@ func begin(ctx context.Context, source Source, config Config) (a *Audit, err err
 	a.rules = &prune.Rules{
 		Policy: a.policy, Facts: config.Catalog.Facts, LockStaleAfter: a.settings.LockStaleAfter, Sightings: a.settings.Memory.Sightings,
 	}
-	if p := config.Prune; p != nil {
-		a.rules.After, a.rules.Max = p.After, p.Max
-		if p.Vault != nil {
-			a.rules.Objections, err = a.archive().Objections(ctx)
-		}
-	}
-	return a, err
+	return a, a.preparePlan(ctx)
 }
 
 // allowedToStay reports whether someone has allowed the object's finding for a check.
@@ -128,7 +128,7 @@ func (a *Audit) allowedToStay(checkName string, o *graph.Object) bool {
 func (a *Audit) Memory() ([]byte, error) {
 	next := memory.Memory{
 		Controlled: check.Controllers(a.seen, a.settings.Memory.Controlled),
-		Sightings:  a.rules.Sighted(a.seen, a.outcome, a.Plan, len(a.round.Gaps()) > 0),
+		Sightings:  a.rules.Sighted(a.seen, a.waits, len(a.round.Gaps()) > 0),
 	}
 	return next.Encode()
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"auditor/audit/internal/graph"
 	"auditor/audit/internal/prune"
@@ -18,9 +17,10 @@ import (
 // Prune carries out the audit's plan, and records each outcome in its report.
 func (a *Audit) Prune(ctx context.Context, client *kube.Client, r *report.Report) error {
 	planner := &replanner{first: a}
-	executor := &prune.Executor{Client: client, Archive: a.archive(), Run: r.Run.ID, Planner: planner}
+	executor := &prune.Executor{Client: client, Archive: a.archive(), Facts: a.rules.Facts, Run: r.Run.ID, Planner: planner}
 	err := executor.Execute(ctx, a.Plan)
 	r.Actions = a.Plan.Actions()
+	a.markPruned(r)
 	if planner.fresh != nil { // A gap that stopped the prune belongs in the report.
 		for _, gap := range planner.fresh.gaps() {
 			if !slices.ContainsFunc(
@@ -40,6 +40,29 @@ func (a *Audit) Prune(ctx context.Context, client *kube.Client, r *report.Report
 	return nil
 }
 
+// markPruned sets aside the findings on the objects that have been deleted.
+func (a *Audit) markPruned(r *report.Report) {
+	deleted := map[report.Object]bool{}
+	for _, action := range r.Actions {
+		deleted[action.Object] = action.Removed()
+	}
+	left := &report.Report{Causes: r.Causes}
+	for i := range r.Findings {
+		if f := &r.Findings[i]; deleted[f.Object] {
+			f.Pruned, f.Cause = true, ""
+		} else {
+			left.Findings = append(left.Findings, *f)
+			left.Findings[len(left.Findings)-1].Baselined = false // Such a finding keeps its cause.
+		}
+	}
+	if len(left.Findings) < len(r.Findings) {
+		r.Causes = left.OpenCauses()
+	}
+	if last := len(r.Trend) - 1; last >= 0 {
+		r.Trend[last] = r.Point()
+	}
+}
+
 // replanner is the [prune.Planner] of one prune.
 type replanner struct{ first, fresh *Audit }
 
@@ -56,18 +79,24 @@ func (p *replanner) PlanAfresh(ctx context.Context) (plan *prune.Plan, err error
 }
 
 func (p *replanner) PlanAround(ctx context.Context, objects []*graph.Object) (*prune.Plan, error) {
-	p.fresh.reader.Fetch(ctx, likelyUsers(p.fresh.seen, objects), false)
+	p.fresh.reader.Fetch(ctx, neighbours(p.fresh.seen, objects), false)
 	err := p.fresh.settle(ctx)
 	return p.fresh.Plan, err
 }
 
-// likelyUsers asks for what lies beside each object: its own kind, and the built-in kinds that refer to others.
-func likelyUsers(s *graph.Snapshot, objects []*graph.Object) []graph.Want {
-	var wants []graph.Want
+// neighbours asks for every kind in each object's namespace, since a dependent can be of any. That of a cluster-scoped
+// object can be anywhere.
+func neighbours(s *graph.Snapshot, objects []*graph.Object) []graph.Want {
+	namespaces := map[string]bool{}
 	for _, o := range objects {
-		for _, kind := range slices.Concat(graph.Referrers, []schema.GroupKind{graph.Endpoints, graph.ConfigMap, o.Resource.GroupKind}) {
-			if r := s.Resource(kind); r != nil && (r.Namespaced || o.Namespace == "") {
-				wants = append(wants, graph.Want{Resource: r, Scope: graph.Scope{Namespace: o.Namespace}})
+		namespaces[o.Namespace] = true
+	}
+	var wants []graph.Want
+	for _, r := range s.Resources() {
+		for namespace := range namespaces {
+			// What the audit could not read is behind an accepted gap.
+			if !r.Virtual && (r.Namespaced || namespace == "") && r.Listed(namespace) {
+				wants = append(wants, graph.Want{Resource: r, Scope: graph.Scope{Namespace: namespace}})
 			}
 		}
 	}

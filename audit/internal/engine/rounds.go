@@ -91,7 +91,10 @@ func (a *Audit) ask(checks []*check.Check) {
 	a.round.WaiveSecrets = a.policy.Accept(report.Gap{Resource: "secrets"}) != nil && !a.seen.Covers(graph.Secret, "")
 	a.outcome = check.Run(a.round.Asker, a.config.Catalog.Facts, checks, a.selected, a.settings)
 	a.question(a.round.Asker)
-	if a.config.Prune != nil {
-		a.Plan = a.rules.Plan(a.round, a.outcome)
+	if a.config.Prune == nil {
+		a.waits = a.rules.Watch(a.round, a.outcome)
+		return
 	}
+	a.Plan = a.rules.Plan(a.round, a.outcome)
+	a.waits = a.Plan.Waits
 }

@@ -61,6 +61,8 @@ type PodDetail struct {
 	Reason      string
 	Node        string
 	HostNetwork bool
+	// Ended is when it finished, in Unix seconds, or 0 if it has not or its status does not say.
+	Ended int64
 }
 
 // Finished reports whether the Pod will never run again.

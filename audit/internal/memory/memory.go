@@ -34,6 +34,8 @@ type Controlled struct {
 type Sighting struct {
 	ResourceVersion string    `json:"resourceVersion"`
 	Since           time.Time `json:"since"`
+	// Announced is set if a run has given its date. Earlier releases also recorded sightings that nobody heard of.
+	Announced bool `json:"announced,omitempty"`
 }
 
 type stored struct {

@@ -16,7 +16,7 @@ import (
 
 // Subject is a finding, as far as rules can see it.
 type Subject struct {
-	Check           string
+	Check, Reason   string
 	Kind            kinds.Kind
 	Namespace, Name string
 	// Labels may be nil.
@@ -97,10 +97,12 @@ func (m *Matcher) Covers(subject Subject) bool {
 }
 
 // Prune returns the first prune rule that covers the subject, or nil.
-// ownerKindRemoved says that the finding rests on an owner whose kind is no longer served.
-func (m *Matcher) Prune(subject Subject, ownerKindRemoved bool) *PruneRule {
+// age is what OlderThan is held against. ownerKindRemoved says that the finding rests on an owner whose kind is no longer served.
+func (m *Matcher) Prune(subject Subject, age time.Duration, ownerKindRemoved bool) *PruneRule {
 	for i := range m.prune {
-		if rule := &m.policy.Prune[i]; (rule.RemovedKinds || !ownerKindRemoved) && m.prune[i].matches(subject) {
+		rule := &m.policy.Prune[i]
+		if (rule.RemovedKinds || !ownerKindRemoved) && (rule.OlderThan == 0 || age >= rule.OlderThan) &&
+			(len(rule.Reasons) == 0 || slices.Contains(rule.Reasons, subject.Reason)) && m.prune[i].matches(subject) {
 			return rule
 		}
 	}

@@ -60,6 +60,14 @@ type PruneRule struct {
 	Selector string
 	// RemovedKinds extends the rule to objects whose owner's kind is no longer served.
 	RemovedKinds bool
+	// Reasons narrows it to findings with one of these reason codes.
+	Reasons []string
+	// OlderThan narrows it to objects that finished this long ago or, where that is not known, were made this long ago.
+	OlderThan time.Duration
+	// KeepLast spares this many of its matches in each namespace, the newest.
+	KeepLast int
+	// WithDependents takes an object's dependents with it, if every one passes the guards.
+	WithDependents bool
 }
 
 func expired(expires, now time.Time) bool {

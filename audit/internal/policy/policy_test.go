@@ -153,7 +153,7 @@ func TestPrune(t *testing.T) {
 		"removed, with opt-in": {subject("Secret", "ci-1", "a"), true, true},
 		"other namespace":      {subject("Secret", "prod", "a"), false, false},
 	} {
-		if got := m.Prune(c.subject, c.removed) != nil; got != c.want {
+		if got := m.Prune(c.subject, 0, c.removed) != nil; got != c.want {
 			t.Errorf("%s: got %v", name, got)
 		}
 	}

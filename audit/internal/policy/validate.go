@@ -99,12 +99,36 @@ func (r PruneRule) explicit() *RuleError {
 	if len(r.Checks) == 0 || len(r.Kinds) == 0 {
 		return fault("", "", "a prune rule must name both checks and kinds")
 	}
+	if r.OlderThan < 0 {
+		return fault("olderThan", "", "olderThan cannot be negative")
+	}
+	if r.KeepLast < 0 {
+		return fault("keepLast", "", "keepLast cannot be negative")
+	}
 	for _, name := range r.Kinds {
 		if glob.HasWildcard(name) {
 			return fault("kinds", name, "a prune rule must name each kind, and %q is a pattern", name)
 		}
 		if kind, ok := kinds.Find(name); ok && slices.Contains(neverPruned, kind.Kind) {
 			return fault("kinds", name, "a %s is never pruned, as no backup could bring back what it holds", kind.Kind)
+		}
+	}
+	return nil
+}
+
+// ValidateReasons refuses a prune rule that names a reason which none of its checks gives, and so would match nothing.
+func ValidateReasons(p Policy, reasonsOf func(check string) []string) error {
+	for _, rule := range p.withSources().Prune {
+		var known []string
+		for _, check := range rule.Checks {
+			known = append(known, reasonsOf(check)...)
+		}
+		for _, reason := range rule.Reasons {
+			if !slices.Contains(known, reason) {
+				problem := fault("reasons", reason, "its checks never give the reason %q; %s", reason, spelling.Hint(reason, known))
+				problem.Source = rule.Source
+				return problem
+			}
 		}
 	}
 	return nil

@@ -9,21 +9,20 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"auditor/audit/internal/catalog/facts"
 	"auditor/audit/internal/graph"
 	"auditor/audit/internal/source/kube"
 	"auditor/report"
 )
 
-// A deletion spares dependents by way of the orphan finalizer, which the collector takes a moment to remove.
-const (
-	finishWait = 10 * time.Second
-	finishPoll = 250 * time.Millisecond
-)
+// tidyTimeout is how long needless backups may take to remove, even after the run was told to stop.
+const tidyTimeout = 10 * time.Second
 
 // Executor carries out one plan.
 type Executor struct {
 	Client  *kube.Client
 	Archive *Archive
+	Facts   *facts.Facts
 	Run     string
 	Planner Planner
 }
@@ -32,7 +31,7 @@ type Executor struct {
 type Planner interface {
 	// PlanAfresh reads the whole cluster again.
 	PlanAfresh(context.Context) (*Plan, error)
-	// PlanAround lists again only what could have begun to use the objects since PlanAfresh.
+	// PlanAround lists again only what lies beside the objects, and so could have begun to use or depend on them.
 	PlanAround(context.Context, []*graph.Object) (*Plan, error)
 }
 
@@ -52,6 +51,9 @@ func (e *Executor) Execute(ctx context.Context, plan *Plan) error {
 	defer e.dropNeedlessBackups(ctx, backedUp)
 	var subjects []*graph.Object
 	for _, step := range backedUp {
+		if step.Outcome != report.Planned {
+			continue
+		}
 		if err := e.backUp(ctx, step); err != nil {
 			step.Outcome, step.Reason = report.Failed, err.Error()
 			return plan.abandon(fmt.Errorf("%s: %w", step.Object, err))
@@ -65,14 +67,17 @@ func (e *Executor) Execute(ctx context.Context, plan *Plan) error {
 
 	var faults []error
 	for _, step := range plan.Planned() {
-		if ctx.Err() != nil {
+		switch {
+		case step.Outcome != report.Planned: // One of its family has stayed.
+		case ctx.Err() != nil:
 			step.Outcome, step.Reason = report.Skipped, "the run was stopped first"
-		} else if err := e.delete(ctx, step); err != nil {
-			step.Outcome, step.Reason = report.Failed, err.Error()
-			faults = append(faults, fmt.Errorf("prune %s: %w", step.Object, err))
+		default:
+			if err := e.delete(ctx, step); err != nil {
+				step.stay(report.Failed, err.Error())
+				faults = append(faults, fmt.Errorf("prune %s: %w", step.Object, err))
+			}
 		}
 	}
-	e.awaitRemoval(ctx, backedUp)
 	if len(faults) > 1 {
 		return fmt.Errorf("%w; %d more failed", faults[0], len(faults)-1)
 	}
@@ -91,28 +96,52 @@ func (p *Plan) abandon(err error) error {
 	return fmt.Errorf("nothing was pruned: %w", err)
 }
 
-// keepAgreed skips each planned step that a later plan does not have too, for the same state of the same object.
-func (p *Plan) keepAgreed(later *Plan) {
-	steps := map[string]Step{}
-	for _, step := range later.Steps {
-		steps[step.Subject.UID] = step
-	}
-	for _, step := range p.Planned() {
-		again, found := steps[step.Subject.UID]
-		switch {
-		case !found && later.Blocked != "":
-			step.Outcome, step.Reason = report.Skipped, "on a second look, "+later.Blocked
-		case !found:
-			step.Outcome, step.Reason = report.Skipped, "on a second look it is gone, replaced or no longer a finding"
-		case again.Subject.ResourceVersion != step.Subject.ResourceVersion:
-			step.Outcome, step.Reason = report.Skipped, changedSincePlan
-		case again.Outcome != report.Planned:
-			step.Outcome, step.Reason = report.Skipped, "on a second look, "+again.Reason
+// stay gives up the step, and what is left of its family.
+func (s *Step) stay(outcome report.Outcome, reason string) {
+	s.Outcome, s.Reason = outcome, reason
+	for _, relative := range s.family {
+		if relative.Outcome == report.Planned {
+			relative.Outcome, relative.Reason = report.Skipped, fmt.Sprintf("it goes only together with %s, which stays", s.Object)
 		}
 	}
 }
 
-const changedSincePlan = "it has changed since the plan was made"
+// keepAgreed skips each planned family that a later plan does not have too, for the same state of the same objects.
+func (p *Plan) keepAgreed(later *Plan) {
+	p.Waits.heed(later.Waits, later.Blocked != "")
+	steps := map[string]*Step{}
+	for _, step := range later.Steps {
+		steps[step.Object.UID] = step
+	}
+	for _, step := range p.Planned() {
+		if step == step.family[len(step.family)-1] {
+			step.agreeWith(steps[step.Object.UID], later.Blocked)
+		}
+	}
+}
+
+// agreeWith compares the step of a picked object with the later one, which may be nil.
+func (s *Step) agreeWith(again *Step, blocked string) {
+	switch {
+	case again == nil && blocked != "":
+		s.stay(report.Skipped, "on a second look, "+blocked)
+	case again == nil:
+		s.stay(report.Skipped, "on a second look it is gone, replaced or no longer a finding")
+	case again.Subject != nil && again.Subject.ResourceVersion != s.Subject.ResourceVersion:
+		s.stay(report.Skipped, changedSincePlan)
+	case again.Outcome != report.Planned:
+		s.stay(report.Skipped, "on a second look, "+again.Reason)
+	case !slices.EqualFunc(s.family, again.family, func(a, b *Step) bool {
+		return a.Subject.UID == b.Subject.UID && a.Subject.ResourceVersion == b.Subject.ResourceVersion
+	}):
+		s.stay(report.Skipped, "on a second look, its dependents have changed")
+	}
+}
+
+const (
+	changedSincePlan = "it has changed since the plan was made"
+	alreadyGone      = "it was already gone"
+)
 
 func resourceOf(o *graph.Object) schema.GroupVersionResource {
 	return schema.GroupVersionResource{Group: o.Resource.Group, Version: o.Resource.Versions[0], Resource: o.Resource.Plural}
@@ -125,17 +154,18 @@ func (e *Executor) backUp(ctx context.Context, step *Step) error {
 		return err
 	}
 	if whole == nil || string(whole.GetUID()) != o.UID || whole.GetResourceVersion() != o.ResourceVersion {
-		step.Outcome, step.Reason = report.Skipped, changedSincePlan
+		step.stay(report.Skipped, changedSincePlan)
 		return nil
 	}
 	return e.Archive.save(ctx, &Backup{Run: e.Run, At: e.Client.Now(), Reason: step.Reason, Resource: o.Resource.Plural, Object: whole})
 }
 
-// dropNeedlessBackups keeps restore from offering what was spared, or was stored wrong. Once a request was sent the
-// backup stays, whatever the answer: client-go may have repeated it, and been refused because of the first.
+// dropNeedlessBackups keeps restore from offering what was spared, or was stored wrong.
 func (e *Executor) dropNeedlessBackups(ctx context.Context, steps []*Step) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), tidyTimeout)
+	defer cancel()
 	for _, step := range steps {
-		if !step.sent {
+		if !step.mayBeDeleted {
 			if e.Archive.Vault.Delete(ctx, e.Archive.backupKey(e.Run, step.Subject.UID)) != nil {
 				return // A spare backup is harmless, and expires with the rest.
 			}
@@ -143,47 +173,28 @@ func (e *Executor) dropNeedlessBackups(ctx context.Context, steps []*Step) {
 	}
 }
 
+// delete looks at the object after the request, whatever the answer: that may have been lost, or be to a repeat of the request.
 func (e *Executor) delete(ctx context.Context, step *Step) error {
 	o := step.Subject
-	step.sent = true
-	switch err := e.Client.Delete(ctx, resourceOf(o), o.Namespace, o.Name, o.UID, o.ResourceVersion); {
+	err := e.Client.Delete(ctx, resourceOf(o), o.Namespace, o.Name, o.UID, o.ResourceVersion)
+	whole, unseen := e.Client.Get(ctx, resourceOf(o), o.Namespace, o.Name)
+	gone := unseen == nil && (whole == nil || string(whole.GetUID()) != o.UID)
+	intact := unseen == nil && !gone && whole.GetDeletionTimestamp() == nil
+	refusal, refused := errors.AsType[*kube.Refusal](err)
+	step.mayBeDeleted = !intact || !refused && !errors.Is(err, kube.ErrChanged)
+	switch {
 	case errors.Is(err, kube.ErrChanged):
-		step.Outcome, step.Reason = report.Skipped, changedSincePlan
+		step.stay(report.Skipped, changedSincePlan)
 	case errors.Is(err, kube.ErrGone):
-		step.Outcome, step.Reason = report.Skipped, "it was already gone"
-	case err != nil && !e.tookEffect(ctx, o):
-		return err
+		step.Outcome, step.Reason = report.Skipped, alreadyGone
+	case refused && !gone && byPlatform(refusal, e.Facts, o.Namespace):
+		step.stay(report.Skipped, "the platform does not let it be deleted: "+refusal.Error())
+	case gone || err == nil && unseen != nil:
+		step.Outcome = report.Deleted
+	case err != nil && (intact || unseen != nil):
+		return fmt.Errorf("delete it: %w", err)
 	default:
-		step.Outcome = report.Terminating
+		step.Outcome, step.Reason = report.Terminating, step.Reason+"; the server took the deletion, but still has the object"
 	}
 	return nil
-}
-
-// tookEffect tells a deletion whose answer was lost from one that failed.
-func (e *Executor) tookEffect(ctx context.Context, o *graph.Object) bool {
-	whole, err := e.Client.Get(ctx, resourceOf(o), o.Namespace, o.Name)
-	return err == nil && (whole == nil || string(whole.GetUID()) != o.UID || whole.GetDeletionTimestamp() != nil)
-}
-
-// awaitRemoval turns "terminating" into "deleted" for each object that is seen to go.
-func (e *Executor) awaitRemoval(ctx context.Context, steps []*Step) {
-	pending := slices.DeleteFunc(slices.Clone(steps), func(step *Step) bool { return step.Outcome != report.Terminating })
-	deadline := time.Now().Add(finishWait)
-	for pause := finishPoll; len(pending) > 0 && ctx.Err() == nil && time.Now().Before(deadline); pause *= 2 {
-		select {
-		case <-ctx.Done():
-		case <-time.After(min(pause, time.Until(deadline))):
-		}
-		pending = slices.DeleteFunc(pending, func(step *Step) bool {
-			o := step.Subject
-			whole, err := e.Client.Get(ctx, resourceOf(o), o.Namespace, o.Name)
-			if err == nil && (whole == nil || string(whole.GetUID()) != o.UID) {
-				step.Outcome = report.Deleted
-			}
-			return step.Outcome == report.Deleted
-		})
-	}
-	for _, step := range pending {
-		step.Reason += "; it goes once the garbage collector has released its dependents, if it has any"
-	}
 }

@@ -30,7 +30,7 @@ func victim(apiVersion, kind, metadata, rest string) string {
 func configMap(metadata string) string { return victim("v1", "ConfigMap", metadata, "") }
 
 // step plans a prune of the manifests, after edit has changed the rules or the snapshot.
-func step(t *testing.T, manifests string, edit func(*prune.Rules, *graph.Snapshot)) prune.Step {
+func step(t *testing.T, manifests string, edit func(*prune.Rules, *graph.Snapshot)) *prune.Step {
 	t.Helper()
 	known := catalog.Builtin()
 	s, err := offline.Load(t.Context(), func(ctx context.Context, visit func(dump.Document) error) (*dump.Survey, error) {
@@ -39,9 +39,12 @@ func step(t *testing.T, manifests string, edit func(*prune.Rules, *graph.Snapsho
 	if err != nil {
 		t.Fatal(err)
 	}
-	kinds := []string{"ConfigMap", "Secret", "Lease", "Pod", "Service", "ServiceAccount", "Role", "RoleBinding", "Deployment"}
+	kinds := []string{"ConfigMap", "Secret", "Lease", "Pod", "Service", "ServiceAccount", "Role", "RoleBinding", "Deployment", "ResourceQuota"}
 	matcher, err := policy.NewMatcher(policy.Policy{
-		Prune: []policy.PruneRule{{Checks: []string{check.DanglingOwner}, Kinds: kinds}},
+		Prune: []policy.PruneRule{
+			{Checks: []string{check.DanglingOwner}, Kinds: kinds, Selector: "history", KeepLast: 1},
+			{Checks: []string{check.DanglingOwner, "abandoned"}, Kinds: kinds},
+		},
 		Allow: []policy.AllowRule{{Reason: "ours", Selector: "team=ours"}},
 	}, known.Names(), now)
 	if err != nil {
@@ -57,8 +60,8 @@ func step(t *testing.T, manifests string, edit func(*prune.Rules, *graph.Snapsho
 		LockStaleAfter: time.Hour,
 		Allowed:        func(string, *graph.Object) bool { return false },
 	}
-	steps := rules.Plan(round, check.Run(round.Asker, known.Facts, known.Checks[:1], known.Checks, settings)).Steps
-	i := slices.IndexFunc(steps, func(step prune.Step) bool { return step.Object.Name == "victim" })
+	steps := rules.Plan(round, check.Run(round.Asker, known.Facts, known.Checks, known.Checks, settings)).Steps
+	i := slices.IndexFunc(steps, func(step *prune.Step) bool { return step.Object.Name == "victim" })
 	if i < 0 {
 		t.Fatalf("no rule covers the victim: %v", steps)
 	}
@@ -104,6 +107,13 @@ func TestEachGuardSparesItsObject(t *testing.T) {
 		{name: "mounted", guard: "at-work", manifests: configMap("") + user + "}"},
 		{name: "a paused workload", guard: "at-work", manifests: victim("apps/v1", "Deployment", "", "spec: {replicas: 0}")},
 		{name: "a group's binding", guard: "at-work", manifests: victim(rbac, "RoleBinding", "", "subjects: [{kind: Group, name: team}]")},
+		{name: "the last of its kind", guard: "newest", manifests: configMap("labels: {history: 'yes'}")},
+		{name: "changed since the review", guard: "unreviewed", manifests: configMap(""), edit: func(rules *prune.Rules, s *graph.Snapshot) {
+			rules.Reviewed = prune.NewReview(&prune.File{Steps: []prune.FileStep{{Object: s.ByUID("victim").Ref(), ResourceVersion: "1"}}})
+		}},
+		{name: "a quota whose owner is gone", manifests: victim("v1", "ResourceQuota", "", "")},
+		{name: "an abandoned quota", guard: "may-be-at-work", manifests: "--- {apiVersion: v1, kind: ResourceQuota, metadata: {name: victim, " +
+			"labels: {app.kubernetes.io/managed-by: Helm}, annotations: {meta.helm.sh/release-name: a, meta.helm.sh/release-namespace: default}}}"},
 		{name: "a held mutex", guard: "lock-in-use", manifests: lease("holderIdentity: someone")},
 		{name: "a renewed lock", guard: "lock-in-use", manifests: lease("leaseDurationSeconds: 15, renewTime: '2026-01-01T11:59:59.000000Z'")},
 		{name: "an account that carries a lock", guard: "lock-in-use", manifests: victim("v1", "ServiceAccount", leader, "")},

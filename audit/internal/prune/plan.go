@@ -4,7 +4,6 @@ package prune
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -29,107 +28,59 @@ type Rules struct {
 	Sightings map[string]memory.Sighting
 	// Objections holds the [objectionID] of each object that someone restored.
 	Objections map[string]bool
+	// Chosen holds the IDs of the findings that a person has picked, and Reviewed the steps that one has approved.
+	// If either is not nil, it takes the place of the prune rules, of After and of Max.
+	Chosen   map[string]bool
+	Reviewed *Review
 }
 
 // Step is the plan for one object.
 type Step struct {
 	report.Action
+	// Subject is nil for a reviewed step that has become no candidate.
 	Subject *graph.Object
 	// Guard names the guard that spared it, if one did.
 	Guard string
-	// sent is set once a request to delete it has been made.
-	sent bool
+	found *check.Found
+	// family holds the steps that are taken together or not at all, this one among them. The last is the picked object's.
+	family []*Step
+	// mayBeDeleted is set once a request to delete it has been made, unless that is known to have done nothing.
+	mayBeDeleted bool
 }
 
 // Plan is what a prune would do with each object that a rule covers.
 type Plan struct {
-	Steps []Step
+	// Steps is in the order of deletion.
+	Steps []*Step
 	// Blocked says why nothing at all may be deleted. Refusal is set if that is an error.
 	Blocked string
 	Refusal error
-	// vetoed holds the objects that a guard spared.
-	vetoed map[*graph.Object]bool
-}
-
-// candidate is an object that some rule covers.
-type candidate struct {
-	*graph.Object
-	finding *check.Found
-	// rule is nil under the default rules.
-	rule *policy.PruneRule
-	// findings holds every finding on the object.
-	findings []*check.Found
-}
-
-// Subject presents a finding to the policy.
-func Subject(found *check.Found) policy.Subject {
-	o := found.Subject
-	return policy.Subject{Check: found.Check, Kind: o.Resource.Spelling(), Namespace: o.Namespace, Name: o.Name, Labels: o.Labels}
-}
-
-func bySubject(found []check.Found) map[*graph.Object][]*check.Found {
-	findings := map[*graph.Object][]*check.Found{}
-	for i := range found {
-		findings[found[i].Subject] = append(findings[found[i].Subject], &found[i])
-	}
-	return findings
-}
-
-// candidates returns the objects that a rule covers, each once.
-func (r *Rules) candidates(s *graph.Snapshot, found []check.Found) []*candidate {
-	findings := bySubject(found)
-	var candidates []*candidate
-	for _, o := range graph.Sorted(slices.Collect(maps.Keys(findings))) {
-		removed := slices.ContainsFunc(o.Owners, func(ref graph.OwnerRef) bool { return s.Resolve(o, ref).State == graph.KindRemoved })
-		for _, finding := range findings[o] {
-			if rule := r.Policy.Prune(Subject(finding), removed); rule != nil || coveredByDefault(s, finding) {
-				candidates = append(candidates, &candidate{Object: o, finding: finding, rule: rule, findings: findings[o]})
-				break
-			}
-		}
-	}
-	return candidates
-}
-
-// coveredByDefault holds for inert objects that are dead locks, or whose every owner is gone from a served kind.
-func coveredByDefault(s *graph.Snapshot, finding *check.Found) bool {
-	o := finding.Subject
-	if !o.Is(graph.ConfigMap, graph.Lease, graph.Endpoints) {
-		return false
-	}
-	switch finding.Check {
-	case check.StaleLeaderLock:
-		return finding.Reason == check.LockExpired || finding.Reason == check.LockReleased || finding.Reason == check.LockNodeGone
-	case check.DanglingOwner:
-		return !slices.ContainsFunc(o.Owners, func(ref graph.OwnerRef) bool { return s.Resolve(o, ref).State != graph.Gone })
-	}
-	return false
+	Waits   *Waits
 }
 
 // Plan decides on each candidate. Like a check's outcome, it is final only if the round wants nothing more read.
 // An unreported finding makes no candidate, but one that is allowed still shields its object.
 func (r *Rules) Plan(round graph.Round, outcome *check.Outcome) *Plan {
-	plan := &Plan{vetoed: map[*graph.Object]bool{}}
-	candidates, unreported := r.candidates(round.Seen, outcome.Found), bySubject(outcome.Unreported)
-	g := &guardian{seen: round.Seen, ask: round.Asker, rules: r, deployers: outcome.Deployers, life: outcome.Life}
-	whole := readInFull(round.Asker)
-	for _, c := range candidates {
-		c.findings = append(c.findings, unreported[c.Object]...)
-		step := Step{Subject: c.Object, Action: report.Action{Object: c.Ref(), Finding: c.finding.ID, Outcome: report.Skipped}}
-		due := r.sighting(c.Object, round.Seen.Now).Since.Add(r.After)
-		switch step.Guard, step.Reason = g.veto(c); {
-		case step.Guard != "":
-			plan.vetoed[c.Object] = true
-		case round.Seen.Now.Before(due):
-			step.Due, step.Reason = due, "it is due at "+due.Format(time.RFC3339)+", if it stays unchanged and nobody allows it"
-		default:
-			step.Outcome, step.Reason = report.Planned, c.grounds()
+	plan, g, whole := &Plan{Waits: newWaits()}, r.guardian(round, outcome), readInFull(round.Asker)
+	byPerson := r.Chosen != nil || r.Reviewed != nil
+	if byPerson {
+		byRules := *r
+		byRules.Chosen, byRules.Reviewed = nil, nil
+		plan.Waits = byRules.Watch(round, outcome)
+		for _, c := range r.chosen(outcome.Found) {
+			plan.decide(g, c.members(round.Seen))
 		}
-		plan.Steps = append(plan.Steps, step)
+	} else {
+		for _, c := range r.covered(round.Seen, outcome.Found) {
+			plan.decideAndWait(g, c.members(round.Seen))
+		}
 	}
-	if plan.Blocked = r.blindness(round, whole); plan.Blocked != "" {
-		clear(plan.vetoed) // A guard that could not see is no reason to begin the wait again.
-	} else if planned := len(plan.Planned()); planned > r.Max {
+	plan.dropRepeats()
+	if r.Reviewed != nil {
+		plan.skipRest(g)
+	}
+	plan.Blocked = r.blindness(round, whole)
+	if planned := len(plan.Planned()); plan.Blocked == "" && !byPerson && planned > r.Max {
 		plan.Blocked = fmt.Sprintf("the plan has %d deletions, more than --prune-max %d", planned, r.Max)
 		plan.Refusal = fmt.Errorf("nothing was pruned: %s; check the findings, and raise the limit if they are right", plan.Blocked)
 	}
@@ -139,12 +90,46 @@ func (r *Rules) Plan(round graph.Round, outcome *check.Outcome) *Plan {
 	return plan
 }
 
-func (c *candidate) grounds() string {
-	rule := "the default rules"
-	if c.rule != nil {
-		rule = "the rule at " + c.rule.Source
+func (c *candidate) step(outcome report.Outcome, reason string) *Step {
+	action := report.Action{Object: c.Ref(), Finding: c.finding.ID, Outcome: outcome, Reason: reason}
+	return &Step{Action: action, Subject: c.Object, found: c.finding}
+}
+
+// decide adds a family's steps, and returns them. If a guard spares any member, it only notes that for the picked object.
+func (p *Plan) decide(g *guardian, members []*candidate) []*Step {
+	if guard, reason := g.vetoFamily(members); guard != "" {
+		step := members[len(members)-1].step(report.Skipped, reason)
+		step.Guard, p.Steps = guard, append(p.Steps, step)
+		return nil
 	}
-	return fmt.Sprintf("%s (%s), by %s", c.finding.Check, c.finding.Reason, rule)
+	family := make([]*Step, len(members))
+	for i, c := range members {
+		family[i] = c.step(report.Planned, c.grounds())
+		family[i].family = family
+	}
+	p.Steps = append(p.Steps, family...)
+	return family
+}
+
+func (p *Plan) decideAndWait(g *guardian, members []*candidate) {
+	family := p.decide(g, members)
+	if family == nil {
+		p.Waits.vetoed[members[len(members)-1].UID] = true
+	} else if due := g.rules.due(p.Waits, members, g.seen.Now); g.seen.Now.Before(due) {
+		for _, step := range family {
+			step.Outcome, step.Due = report.Skipped, due
+			step.Reason = "it is due at " + due.Format(time.RFC3339) + ", if it stays unchanged and nobody allows it"
+		}
+	}
+}
+
+// dropRepeats leaves one step for an object that cannot go by its own finding, but goes with its owner.
+func (p *Plan) dropRepeats() {
+	taken := map[*graph.Object]bool{}
+	for _, step := range p.Steps {
+		taken[step.Subject] = taken[step.Subject] || step.Guard == ""
+	}
+	p.Steps = slices.DeleteFunc(p.Steps, func(step *Step) bool { return step.Guard != "" && taken[step.Subject] })
 }
 
 // readInFull asks for every body that could name a candidate. Kinds that cannot be read are for the gaps to judge.
@@ -185,13 +170,7 @@ func (r *Rules) blindness(round graph.Round, whole bool) string {
 
 // Planned returns the steps that would delete.
 func (p *Plan) Planned() []*Step {
-	var planned []*Step
-	for i := range p.Steps {
-		if p.Steps[i].Outcome == report.Planned {
-			planned = append(planned, &p.Steps[i])
-		}
-	}
-	return planned
+	return slices.DeleteFunc(slices.Clone(p.Steps), func(step *Step) bool { return step.Outcome != report.Planned })
 }
 
 // Actions returns the plan as a report shows it.
@@ -201,32 +180,4 @@ func (p *Plan) Actions() []report.Action {
 		actions[i] = step.Action
 	}
 	return actions
-}
-
-func (r *Rules) sighting(o *graph.Object, now time.Time) memory.Sighting {
-	if earlier, seen := r.Sightings[o.UID]; seen && earlier.ResourceVersion == o.ResourceVersion && !earlier.Since.After(now) {
-		return earlier
-	}
-	return memory.Sighting{ResourceVersion: o.ResourceVersion, Since: now}
-}
-
-// Sighted returns since when each candidate has been seen unchanged, for the next run. The plan may be nil.
-// An object that is allowed, in use, or spared by a guard begins its wait afresh when that ends.
-func (r *Rules) Sighted(s *graph.Snapshot, outcome *check.Outcome, plan *Plan, gaps bool) map[string]memory.Sighting {
-	sightings := map[string]memory.Sighting{}
-	if gaps { // What a gap hides today is still unchanged tomorrow if its resourceVersion says so.
-		for uid, earlier := range r.Sightings {
-			if o := s.ByUID(uid); o != nil && o.ResourceVersion == earlier.ResourceVersion {
-				sightings[uid] = earlier
-			}
-		}
-	}
-	for _, c := range r.candidates(s, outcome.Found) {
-		if r.allowed(c) != "" || outcome.Life().SeenNeeded(c.Object) || plan != nil && plan.vetoed[c.Object] {
-			delete(sightings, c.UID)
-		} else {
-			sightings[c.UID] = r.sighting(c.Object, s.Now)
-		}
-	}
-	return sightings
 }

@@ -4,8 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strconv"
+	"strings"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"auditor/audit/internal/graph"
 	"auditor/audit/internal/source/kube"
@@ -15,7 +21,24 @@ import (
 type Restorer struct {
 	Client  *kube.Client
 	Archive *Archive
-	DryRun  bool
+	// DryRun has the server judge each object, and changes nothing.
+	DryRun bool
+	// withheld holds the names of the prerequisites that a dry run would have created by now.
+	withheld []string
+}
+
+// prerequisites lists the kinds without which the server may refuse a Pod or a binding.
+var prerequisites = []schema.GroupKind{graph.PriorityClass, graph.ServiceAccount, graph.Role, graph.ClusterRole}
+
+// InRestoreOrder sorts backups so that what the server requires of an object comes before it, and a Service before its Endpoints.
+func InRestoreOrder(backups []*Backup) {
+	rank := func(b *Backup) int {
+		if kind := b.Object.GroupVersionKind().GroupKind(); slices.Contains(prerequisites, kind) || kind == graph.Service {
+			return 0
+		}
+		return 1
+	}
+	slices.SortStableFunc(backups, func(a, b *Backup) int { return rank(a) - rank(b) })
 }
 
 // Restore creates an object again, unless one of its name exists. It returns whether it did (in a dry run, whether
@@ -31,7 +54,7 @@ func (r *Restorer) Restore(ctx context.Context, backup *Backup) (created bool, n
 	case err != nil:
 		return false, "", err
 	case existing != nil && existing.GetDeletionTimestamp() != nil:
-		return false, "", errors.New("it is still Terminating, so the garbage collector may be down; restore it once it has gone")
+		return false, "", errors.New("it is still Terminating; restore it once it has gone")
 	}
 	// The objection comes first, so that no prune can see the object without it.
 	if !r.DryRun {
@@ -39,22 +62,40 @@ func (r *Restorer) Restore(ctx context.Context, backup *Backup) (created bool, n
 			return false, "", fmt.Errorf("record the objection: %w", err)
 		}
 	}
-	if existing == nil && !r.DryRun {
-		err = r.Client.Create(ctx, backup.resource(), object)
-		if errors.Is(err, kube.ErrInvalid) && object.GroupVersionKind().GroupKind() == graph.Service {
+	kind := object.GroupVersionKind().GroupKind()
+	if existing == nil {
+		err = r.Client.Create(ctx, backup.resource(), object, r.DryRun)
+		if errors.Is(err, kube.ErrInvalid) && kind == graph.Service {
 			note, err = r.createWithNewAddress(ctx, backup, object)
 		}
 	}
 	if existing != nil || errors.Is(err, kube.ErrExists) {
 		return false, "an object of its name exists, and was left as it is", nil
 	}
+	if r.DryRun && err == nil && slices.Contains(prerequisites, kind) {
+		r.withheld = append(r.withheld, object.GetName())
+	}
+	if name := r.lacking(err); name != "" {
+		return true, "the server cannot judge it until " + name + " is back, which is restored first", nil
+	}
 	return err == nil, note, err
+}
+
+// lacking returns the withheld prerequisite that the server says it could not find, or "".
+func (r *Restorer) lacking(err error) string {
+	for _, name := range r.withheld {
+		if err != nil && (strings.Contains(err.Error(), strconv.Quote(name)+" not found") ||
+			strings.Contains(err.Error(), "no PriorityClass with name "+name+" ")) {
+			return name
+		}
+	}
+	return ""
 }
 
 // creatable returns a backed-up object in a form that can be created again.
 func creatable(stored *unstructured.Unstructured) (object *unstructured.Unstructured, note string) {
 	object = stored.DeepCopy() // Its status stays: the server drops one that it owns, and any other is content.
-	// Only objects with no live owner are pruned, so every reference is dead, and would have it collected again.
+	// A reference to an owner that is gone would have it collected again, and an owner that lives has replaced it.
 	for _, field := range []string{
 		"uid", "resourceVersion", "creationTimestamp", "generation", "managedFields", "selfLink",
 		"deletionTimestamp", "deletionGracePeriodSeconds", "ownerReferences",
@@ -68,7 +109,7 @@ func creatable(stored *unstructured.Unstructured) (object *unstructured.Unstruct
 		spec["suspend"], note = true, "it is suspended, so that it does not run again"
 		if manual, _ := spec["manualSelector"].(bool); !manual { // The server makes these from the new UID.
 			delete(spec, "selector")
-			for _, label := range []string{"controller-uid", "batch.kubernetes.io/controller-uid"} {
+			for _, label := range jobUIDLabels {
 				unstructured.RemoveNestedField(spec, "template", "metadata", "labels", label)
 				unstructured.RemoveNestedField(object.Object, "metadata", "labels", label)
 			}
@@ -78,9 +119,28 @@ func creatable(stored *unstructured.Unstructured) (object *unstructured.Unstruct
 		delete(spec, "ephemeralContainers")
 		spec["schedulingGates"] = []any{map[string]any{"name": "auditor/restored"}}
 		note = "it has a scheduling gate, so that it does not run again"
+		if adoptable(stored) {
+			annotations := labels.Merge(object.GetAnnotations(), labels.Set{formerLabels: labels.Set(object.GetLabels()).String()})
+			object.SetAnnotations(annotations)
+			object.SetLabels(nil)
+			note += ", and its labels are in the annotation " + formerLabels + ", so that no controller takes it for a replica"
+		}
 	}
 	return object, note
 }
+
+const formerLabels = "auditor/restored-labels"
+
+// adoptable reports whether a Pod had a controller that could select it again. A Job's own selector holds its old UID.
+func adoptable(pod *unstructured.Unstructured) bool {
+	controller := metav1.GetControllerOf(pod)
+	if controller == nil || len(pod.GetLabels()) == 0 {
+		return false
+	}
+	return !slices.ContainsFunc(jobUIDLabels, func(label string) bool { return pod.GetLabels()[label] == string(controller.UID) })
+}
+
+var jobUIDLabels = []string{"controller-uid", "batch.kubernetes.io/controller-uid"}
 
 // createWithNewAddress creates a Service whose address or node ports have been taken, and gives up as little as it can.
 func (r *Restorer) createWithNewAddress(
@@ -94,7 +154,7 @@ func (r *Restorer) createWithNewAddress(
 		{withoutNodePorts(service), "a node port had been taken, so it has new ones"},
 		{withoutNodePorts(withoutAddress(service)), "its address and a node port had been taken, so it has new ones"},
 	} {
-		if note, err = attempt.note, r.Client.Create(ctx, backup.resource(), attempt.service); !errors.Is(err, kube.ErrInvalid) {
+		if note, err = attempt.note, r.Client.Create(ctx, backup.resource(), attempt.service, r.DryRun); !errors.Is(err, kube.ErrInvalid) {
 			break
 		}
 	}

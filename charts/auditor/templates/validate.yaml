@@ -8,6 +8,8 @@
 {{- fail "prune.enabled: backups must outlive the release, so set store.type to s3 or claim" }}
 {{- else if not .rbac.readSecrets }}
 {{- fail "prune.enabled: a prune must see every built-in kind, so it needs rbac.readSecrets" }}
+{{- else if .rbac.create }}
+{{- include "auditor.validatePruneRules" $ }}
 {{- end }}
 {{- end }}
 

@@ -34,8 +34,8 @@ func ForRun(run Run) Message {
 	d.add(list("New", byCause(changes.New), 10, run.describeNew))
 	d.add(list("Due for deletion", pruning.due, 5, describeDue))
 	d.add(list("Deleted", pruning.deleted, 5, describeDeletion))
-	if len(pruning.deleted) > 0 && run.Report != nil {
-		d.say("To bring them back: " + code("auditor restore "+run.Report.Run.ID+" --cluster "+run.Cluster, 250))
+	for _, undo := range undoCommands(run, pruning.deleted) {
+		d.say("To bring them back: " + code(undo, 1000))
 	}
 	d.add(list("Not deleted", pruning.other, 3, describeFailure))
 	d.add(list("Resolved", byCause(changes.Resolved), 5, describeResolved))
@@ -126,6 +126,19 @@ func sortActions(all []report.Action) actions {
 	}
 	slices.SortStableFunc(sorted.due, func(a, b report.Action) int { return a.Due.Compare(b.Due) })
 	return sorted
+}
+
+// undoCommands gives one for each of the last few runs whose deletions are told. A library's caller may have given none.
+func undoCommands(run Run, deleted []report.Action) (commands []string) {
+	for _, action := range deleted {
+		if action.Undo != "" {
+			commands = append(commands, action.Undo)
+		} else if run.Report != nil {
+			commands = append(commands, "auditor restore "+run.Report.Run.ID+" --cluster "+run.Cluster)
+		}
+	}
+	commands = slices.Compact(slices.Sorted(slices.Values(commands)))
+	return commands[max(0, len(commands)-3):]
 }
 
 func describeGap(gap report.Gap) string { return "• " + gapScope(gap) + ": " + text(gap.Cause, 160) }

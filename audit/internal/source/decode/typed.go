@@ -62,9 +62,16 @@ var unwanted = wire.Unwanted{
 	reflect.TypeFor[corev1.HTTPGetAction](): {"Port", "Scheme"},
 	reflect.TypeFor[corev1.EnvVar]():        {"Name"},
 	reflect.TypeFor[corev1.PodSpec]():       {"Affinity", "Tolerations", "SecurityContext", "TopologySpreadConstraints"},
-	reflect.TypeFor[corev1.PodStatus]():     {"Conditions", "ContainerStatuses", "InitContainerStatuses"},
+	reflect.TypeFor[corev1.PodStatus]():     {"InitContainerStatuses"},
 	reflect.TypeFor[appsv1.Deployment]():    {"Status"},
 	reflect.TypeFor[appsv1.ReplicaSet]():    {"Status"},
+
+	// Of these, only the times are read.
+	reflect.TypeFor[corev1.PodCondition]():   {"Type", "Status", "LastProbeTime", "Reason", "Message"},
+	reflect.TypeFor[corev1.ContainerState](): {"Waiting", "Running"},
+	reflect.TypeFor[corev1.ContainerStatus](): {
+		"Name", "LastTerminationState", "Image", "ImageID", "ContainerID", "Started", "AllocatedResources", "Resources", "VolumeMounts", "User",
+	},
 
 	reflect.TypeFor[admissionv1.WebhookClientConfig](): {"CABundle"},
 }

@@ -23,11 +23,14 @@ func pod(r *record, p *corev1.Pod) {
 			r.use(graph.Claim, r.object.Name+"-"+volume.Name, "ephemeral volume", false)
 		}
 	}
-	r.detail = &graph.PodDetail{
+	detail := &graph.PodDetail{
 		Phase:       r.shared.text(string(p.Status.Phase)),
 		Reason:      p.Status.Reason,
 		Node:        r.shared.text(p.Spec.NodeName),
 		HostNetwork: p.Spec.HostNetwork,
+	}
+	if r.detail = detail; detail.Finished() {
+		detail.Ended = podEnd(&p.Status)
 	}
 }
 

@@ -44,11 +44,20 @@ func (c *Client) Get(
 	return nil, nil
 }
 
-// Delete deletes exactly the given state of an object, and none of its dependents.
+// Refusal is the server's definite no to a deletion. Message is all of its words.
+type Refusal struct {
+	Message string
+	cause   error
+}
+
+func (r *Refusal) Error() string { return causeOf(r.cause) }
+
+// Delete deletes exactly the given state of an object, at once. The other policies would leave it Terminating, and no
+// longer under its preconditions, until the collector came by. The collector takes any dependents afterwards.
 func (c *Client) Delete(ctx context.Context, resource schema.GroupVersionResource, namespace, name, uid, resourceVersion string) error {
 	options := metav1.DeleteOptions{
 		Preconditions:     &metav1.Preconditions{UID: new(types.UID(uid)), ResourceVersion: &resourceVersion},
-		PropagationPolicy: new(metav1.DeletePropagationOrphan),
+		PropagationPolicy: new(metav1.DeletePropagationBackground),
 	}
 	// It is not retried: after a lost answer, a second request would be refused because of the first one's own change.
 	ctx, cancel := context.WithTimeout(ctx, c.timeout)
@@ -60,8 +69,10 @@ func (c *Client) Delete(ctx context.Context, resource schema.GroupVersionResourc
 		return ErrChanged
 	case namesMissingObject(err, name):
 		return ErrGone
+	case refused(err):
+		return &Refusal{Message: err.Error(), cause: err}
 	default:
-		return fmt.Errorf("delete it: %s", causeOf(err))
+		return worded{err}
 	}
 }
 
@@ -72,18 +83,14 @@ func namesMissingObject(err error, name string) bool {
 		!apierrors.IsUnexpectedServerError(err)
 }
 
-// Create creates an object, and never overwrites one.
-func (c *Client) Create(ctx context.Context, resource schema.GroupVersionResource, object *unstructured.Unstructured) error {
+// Create creates an object, and never overwrites one. In a dry run the server does all but store it.
+func (c *Client) Create(ctx context.Context, resource schema.GroupVersionResource, object *unstructured.Unstructured, dryRun bool) error {
+	options := metav1.CreateOptions{FieldManager: "auditor-restore"}
+	if dryRun {
+		options.DryRun = []string{metav1.DryRunAll}
+	}
 	err := c.retry(ctx, func(ctx context.Context) error {
-		_, err := c.dynamic.Resource(
-			resource,
-		).Namespace(
-			object.GetNamespace(),
-		).Create(
-			ctx,
-			object,
-			metav1.CreateOptions{FieldManager: "auditor-restore"},
-		)
+		_, err := c.dynamic.Resource(resource).Namespace(object.GetNamespace()).Create(ctx, object, options)
 		return err
 	})
 	switch {

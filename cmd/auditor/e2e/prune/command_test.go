@@ -109,6 +109,7 @@ func TestThePlanIsStoredFirstAndTheOutcomesReachEverySink(t *testing.T) {
 		s.want(r, denied, report.Failed, "forbidden")
 		s.want(r, renewed, report.Skipped, changed)
 	}
+	s.wantBackups("Lease/a-gone")
 	series := gateway.Series(t, clusterName)
 	for _, action := range r.Actions {
 		if got := series[`auditor_prune_actions{outcome="`+string(action.Outcome)+`"}`]; got != 1 {
@@ -120,7 +121,8 @@ func TestThePlanIsStoredFirstAndTheOutcomesReachEverySink(t *testing.T) {
 		t.Fatalf("Slack has %d messages", len(messages))
 	}
 	s.wantText("Slack's notification", messages[0].Text, "1 deleted", "1 failed deletion")
-	s.wantText("Slack's message", messages[0].Body, "Could not be deleted", "b-denied", "a-gone", "auditor restore "+r.Run.ID, "c-renewed")
+	s.wantText("Slack's message", messages[0].Body, "Could not be deleted", "b-denied", "a-gone",
+		"auditor restore "+r.Run.ID+" --cluster prod --store "+s.store)
 }
 
 func TestCoreADryRunPlansWithListAloneAndChangesNothing(t *testing.T) {
@@ -163,7 +165,12 @@ func TestCoreADryRunPlansWithListAloneAndChangesNothing(t *testing.T) {
 // onTerminal prunes on a pseudo-terminal, types the answer if it is asked, and returns what the screen showed up to then.
 func (s *site) onTerminal(answer string, args ...string) (screen string, asked bool) {
 	s.Helper()
-	cmd := e2e.Command(s, s.env(s.configured(""), "NO_COLOR=1"), append([]string{"run", "--prune"}, args...)...)
+	return s.commandOnTerminal(answer, append([]string{"run", "--prune"}, args...)...)
+}
+
+func (s *site) commandOnTerminal(answer string, args ...string) (screen string, asked bool) {
+	s.Helper()
+	cmd := e2e.Command(s, s.env(s.configured(""), "NO_COLOR=1"), args...)
 	terminal, err := pty.StartWithSize(cmd, &pty.Winsize{Rows: 50, Cols: 160})
 	if err != nil {
 		s.Fatal(err)

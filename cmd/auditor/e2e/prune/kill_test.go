@@ -48,13 +48,13 @@ func (s *site) createDoomed(round int) (objects []*object) {
 	return objects
 }
 
-// window counts a whole prune's requests, from its first backup to its last deletion.
+// window counts a whole prune's requests, from its first backup to its last deletion. Each deletion is followed by a look.
 func (s *site) window(proxy *faultproxy.Proxy) int {
 	s.createDoomed(0)
 	s.run([]string{"KUBECONFIG=" + proxy.Kubeconfig}).Exits(s, 0)
 	requests := proxy.Requests()
 	first := slices.IndexFunc(requests, beginsBackup)
-	return slices.IndexFunc(requests, func(r faultproxy.Request) bool { return r.Verb == "delete" }) + doomed - first
+	return slices.IndexFunc(requests, func(r faultproxy.Request) bool { return r.Verb == "delete" }) + 2*doomed - 1 - first
 }
 
 // killAt starts a prune, and kills it some time after the given request of its window has arrived.

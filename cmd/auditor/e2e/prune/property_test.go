@@ -1,46 +1,19 @@
 package prune
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
 	"path"
 	"slices"
+	"strings"
 	"testing"
-
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"auditor/audit"
 	"auditor/internal/testenv/testtools"
 	"auditor/report"
 )
-
-// protections is the oracle. It knows only a plain list of the namespace, and what the generator meant.
-func (c *randomCluster) protections(uid string, cluster map[string]*object) (reasons []string) {
-	if slices.ContainsFunc(
-		cluster[uid].GetOwnerReferences(),
-		func(ref metav1.OwnerReference) bool { return cluster[string(ref.UID)] != nil },
-	) {
-		reasons = append(reasons, "a live owner")
-	}
-	if slices.ContainsFunc(c.users[uid], func(user *object) bool { return cluster[string(user.GetUID())] != nil && c.aliveByItself(user) }) {
-		reasons = append(reasons, "a user")
-	}
-	for _, other := range cluster {
-		if slices.ContainsFunc(other.GetOwnerReferences(), func(ref metav1.OwnerReference) bool { return string(ref.UID) == uid }) {
-			reasons = append(reasons, "a dependent")
-			break
-		}
-	}
-	if c.live[uid] {
-		reasons = append(reasons, "work to do")
-	}
-	return reasons
-}
-
-func (c *randomCluster) aliveByItself(o *object) bool {
-	return c.live[string(o.GetUID())] || slices.Contains([]string{"Deployment", "ReplicaSet", "StatefulSet", "CronJob", "Widget"}, o.GetKind())
-}
 
 // collectable reports whether the collector can look up every reference, and finds one dead.
 func collectable(o *object, cluster map[string]*object) (dead bool) {
@@ -71,50 +44,66 @@ func (c *randomCluster) atRest() (cluster map[string]*object) {
 	return cluster
 }
 
-// judge checks one prune against the oracle, and counts what it removed and what it was tempted by.
+// judge checks one prune, and counts what it removed and what it was tempted by.
 func (c *randomCluster) judge(r *report.Report, before, after map[string]*object, rules string, counts map[string]int) {
-	backups := c.backups()
+	backups, works := c.backups(), working(before)
 	for uid, o := range before {
-		action, protections := actionOn(r, o), c.protections(uid, before)
-		switch {
-		case after[uid] != nil && action.Outcome == report.Skipped:
-			for _, protection := range protections {
-				counts["spared with "+protection]++
-			}
-		case after[uid] != nil:
-		case len(protections) > 0:
-			c.Errorf("%s was removed under %s, though it had %q: %v", label(o), rules, protections, action)
-		case action.Outcome != report.Deleted && action.Outcome != report.Terminating:
-			c.Errorf("%s went by cascade under %s", label(o), rules)
+		switch action, now := actionOn(r, o), after[uid]; {
+		case now != nil && now.GetDeletionTimestamp() != nil:
+			c.Errorf("%s stays Terminating under %s", label(o), rules)
+		case now != nil && action.Outcome == report.Skipped:
+			counts["spared as "+cmp.Or(works[uid], "doubtful")]++
+		case now != nil:
+		case works[uid] != "":
+			c.Errorf("%s was removed under %s, though it was %s: %v", label(o), rules, works[uid], action)
+		case action.Outcome != report.Deleted:
+			c.Errorf("%s went by cascade under %s: %v", label(o), rules, action)
 		case !slices.Contains(backups, label(o)):
 			c.Errorf("%s has no backup", label(o))
+		case strings.HasPrefix(action.Reason, "it goes with"):
+			counts["removed with its owner"]++
 		default:
 			counts["removed by "+rules]++
 		}
 	}
 }
 
-func TestNothingLiveIsEverRemoved(t *testing.T) {
-	sharedPlane(t)
-	counts := map[string]int{}
-	for seed := range uint64(sizeFrom(t, "AUDITOR_TEST_CLUSTERS", 2)) {
-		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			c := newRandomCluster(newSite(t), seed, 80)
-			before := c.atRest()
-			counts["objects"] += len(before)
-			// The last prune takes what only the victims of the one before had kept.
-			for _, rules := range [][]audit.PruneRule{nil, {widestRule()}, {widestRule()}} {
-				r := c.prune(c.options(rules...))
-				after := c.atRest()
-				c.judge(r, before, after, []string{"the default rules", "the widest rule"}[len(rules)], counts)
-				before = after
-			}
-		})
+func TestNothingThatWorksIsEverRemoved(t *testing.T) {
+	plane, counts := sharedPlane(t), map[string]int{}
+	widest := widestRule()
+	widest.WithDependents = true
+	try := func(t *testing.T, seed uint64, collector bool) {
+		t.Helper()
+		c := newRandomCluster(newSite(t), seed, 5)
+		look := c.atRest
+		if !collector {
+			look = func() map[string]*object { return c.inventory(c.namespace) }
+		}
+		before := look()
+		counts["objects"] += len(before)
+		// The last prune takes what only the victims of the one before had kept.
+		for _, rules := range [][]audit.PruneRule{nil, {widest}, {widest}} {
+			r := c.prune(c.options(rules...))
+			after := look()
+			c.judge(r, before, after, []string{"the default rules", "the widest rule"}[len(rules)], counts)
+			before = after
+		}
+	}
+	clusters := uint64(sizeFrom(t, "AUDITOR_TEST_CLUSTERS", 1))
+	for seed := range clusters {
+		t.Run(fmt.Sprint("seed ", 2*seed), func(t *testing.T) { try(t, 2*seed, true) })
+	}
+	plane.StopControllers()
+	defer plane.StartControllers(t)
+	for seed := range clusters {
+		t.Run(fmt.Sprint("seed ", 2*seed+1, " with no collector"), func(t *testing.T) { try(t, 2*seed+1, false) })
 	}
 	t.Log(counts)
 	for _, needed := range []string{
-		"removed by the default rules", "removed by the widest rule",
-		"spared with a live owner", "spared with a user", "spared with a dependent", "spared with work to do",
+		"removed by the default rules", "removed by the widest rule", "removed with its owner",
+		"spared as used", "spared as named in configuration", "spared as a CronJob that can run", "spared as a binding to people",
+		"spared as a working Service", "spared as a working Ingress", "spared as a working HorizontalPodAutoscaler",
+		"spared as a working PodDisruptionBudget", "spared as a custom resource",
 	} {
 		if counts[needed] == 0 {
 			t.Errorf("nothing was %s, so the test proves too little", needed)

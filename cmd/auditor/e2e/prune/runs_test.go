@@ -44,7 +44,7 @@ func (s *site) options(rules ...audit.PruneRule) audit.Options {
 func widestRule() audit.PruneRule {
 	rule := audit.PruneRule{RemovedKinds: true, Kinds: strings.Fields(
 		"ConfigMap Secret Lease Endpoints EndpointSlice Service ServiceAccount Pod Job Deployment ReplicaSet StatefulSet CronJob " +
-			"ControllerRevision NetworkPolicy PodDisruptionBudget Role RoleBinding Ingress Widget")}
+			"ControllerRevision NetworkPolicy PodDisruptionBudget Role RoleBinding Ingress HorizontalPodAutoscaler Widget")}
 	for _, check := range audit.Checks() {
 		rule.Checks = append(rule.Checks, check.Name)
 	}
@@ -157,7 +157,12 @@ func (s *site) run(env []string, args ...string) e2e.Result {
 
 func (s *site) auditor(args ...string) e2e.Result {
 	s.Helper()
-	return e2e.Run(s, s.env(), args...)
+	return s.auditorWith(nil, args...)
+}
+
+func (s *site) auditorWith(env []string, args ...string) e2e.Result {
+	s.Helper()
+	return e2e.Run(s, s.env(env...), args...)
 }
 
 func parse[T any](s *site, text string) (value T) {

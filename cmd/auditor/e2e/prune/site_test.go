@@ -173,10 +173,6 @@ const uncovered report.Outcome = ""
 func (s *site) want(r *report.Report, o *object, outcome report.Outcome, reason string) {
 	s.Helper()
 	action := actionOn(r, o)
-	if outcome == report.Deleted && action.Outcome == report.Terminating { // The collector is slow on a loaded machine.
-		s.awaitGone(o)
-		action.Outcome = report.Deleted
-	}
 	if action.Outcome != outcome || !strings.Contains(action.Reason, reason) {
 		s.Errorf("%s: got %q (%s), want %q (%s)", label(o), action.Outcome, action.Reason, outcome, reason)
 	}
@@ -184,10 +180,6 @@ func (s *site) want(r *report.Report, o *object, outcome report.Outcome, reason 
 	case report.Deleted:
 		if found != nil {
 			s.Errorf("%s is still there", label(o))
-		}
-	case report.Terminating:
-		if found == nil || found.GetDeletionTimestamp() == nil {
-			s.Errorf("%s is not Terminating", label(o))
 		}
 	default:
 		if found == nil || found.GetDeletionTimestamp() != nil {

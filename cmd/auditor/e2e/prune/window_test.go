@@ -96,9 +96,9 @@ func TestCoreRevivedDuringTheBackups(t *testing.T) {
 	v.wantSpared(r, spared{
 		v.renewed: changed, v.recreated: changed, v.edited: changed,
 		v.mounted: "on a second look, it is used by Pod", v.parent: "on a second look, it owns",
+		v.named: "on a second look, it may be used by Secret",
 	})
-	// The last look does not cover every kind, so the annotation comes too late.
-	v.wantBackups("ConfigMap/a-first", "ConfigMap/annotated")
+	v.wantBackups("ConfigMap/a-first")
 }
 
 func TestCoreRevivedAfterTheLastLook(t *testing.T) {
@@ -110,13 +110,10 @@ func TestCoreRevivedAfterTheLastLook(t *testing.T) {
 	r := v.execute(v.plan(proxy.Config(), v.options()))
 	v.wantSpared(r, spared{v.renewed: changed, v.recreated: changed, v.edited: changed})
 
-	// This is the window that remains: an object that is itself unchanged goes, but alone, and it can be restored.
+	// This is the window that remains: an object that is itself unchanged goes, and can be restored. Its late dependent cannot.
 	v.want(r, v.parent, report.Deleted, "")
 	v.want(r, v.mounted, report.Deleted, "")
-	v.awaitCollector()
-	if child := v.current(v.child); child == nil || len(child.GetOwnerReferences()) > 0 {
-		t.Errorf("the late dependent was not released: %v", child)
-	}
+	v.awaitGone(v.child)
 	v.auditor("restore", r.Run.ID, "cm/mounted").Exits(t, 0)
 	if v.current(v.mounted) == nil {
 		t.Error("the mounted ConfigMap did not come back")

@@ -54,7 +54,7 @@ func (p *pipeline) addFlags(cmd *cobra.Command) {
 
 	flags.BoolVar(&p.prune, "prune", false, "back up and delete what is provably dead")
 	config.DurationVar(flags, &p.pruning.After, "prune-after", 7*day,
-		"prune only what two runs this far apart saw unchanged; 0 lets one run decide")
+		"prune only what has stood unchanged this long since a prune gave its date; 0 lets one run decide")
 	flags.IntVar(&p.pruning.Max, "prune-max", 100, "delete nothing if the plan has more objects than this")
 	config.DurationVar(flags, &p.pruning.BackupRetention, "backup-retention", 90*day, "keep backups this long; 0 for ever")
 
@@ -68,8 +68,8 @@ func (p *pipeline) addFlags(cmd *cobra.Command) {
 }
 
 // load settles every setting, and checks those that need no connection.
-func (p *pipeline) load(cmd *cobra.Command) error {
-	if err := p.settings.load(cmd); err != nil {
+func (p *pipeline) load(cmd *cobra.Command, runOnly ...string) error {
+	if err := p.settings.load(cmd, runOnly...); err != nil {
 		return err
 	}
 	p.audit.Policy, p.audit.Cluster = p.settings.file.Policy, p.storage.cluster
@@ -106,9 +106,10 @@ func (p *pipeline) job(ctx context.Context, server func() (*rest.Config, error))
 	if j.Store, err = p.storage.open(ctx, &p.settings, p.dryRun, p.connection.config); err != nil {
 		return j, err
 	}
+	j.StoreLocation = p.storage.opened
 	if !p.dryRun && !sinks.HoldsBackups(j.Store) {
 		if j.Retention.Runs = configMapRuns; p.prune {
-			return j, errors.New("a ConfigMap store cannot hold backups, so --prune needs a directory or S3 as --store")
+			return j, errors.New("a ConfigMap store cannot hold backups, so a prune needs a directory or S3 as --store")
 		}
 	}
 	return j, nil

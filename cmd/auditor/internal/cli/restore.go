@@ -39,7 +39,7 @@ It never overwrites, so repeating it is harmless, and later prunes spare what it
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVarP(&o.restore.Namespace, "namespace", "n", "", "only the objects of this namespace")
-	flags.BoolVar(&o.restore.DryRun, "dry-run", false, "say what would be restored, and change nothing")
+	flags.BoolVar(&o.restore.DryRun, "dry-run", false, "ask the server what would be restored, and change nothing")
 	flags.StringVarP(&o.output, "output", "o", "text", "text or json")
 	completeWith(cmd, "output", "text", "json")
 	o.storage.addFlags(cmd, clusterUsage)

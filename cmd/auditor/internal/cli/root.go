@@ -93,7 +93,8 @@ A setting comes from its flag, else AUDITOR_<FLAG>, else the config file.`,
 		root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl auditor"}
 	}
 	root.SetFlagErrorFunc(withFlagHint)
-	root.AddCommand(newRun(), newDiff(), newExplain(), newRestore(), newDigest(), newServe(), newChecks(), newCatalog(), newVersion())
+	root.AddCommand(newRun(), newDiff(), newExplain(), newPlan(), newApply(), newRestore(), newDigest(), newServe())
+	root.AddCommand(newChecks(), newCatalog(), newVersion())
 	root.InitDefaultCompletionCmd()
 	if completion, _, err := root.Find([]string{"completion"}); err == nil {
 		// Otherwise an unknown shell gets the help, and exit code 0, in place of a script.

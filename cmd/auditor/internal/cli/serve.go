@@ -103,6 +103,11 @@ func (o *serveOptions) auditOnce(ctx context.Context, cmd *cobra.Command, j *job
 	if j.DryRun { // The job publishes nothing then, but /metrics changes nothing anywhere.
 		recorder.Record(metrics.Run{Cluster: r.Run.Cluster, Report: r, Finished: time.Now(), Duration: time.Since(started), Err: err})
 	}
+	for _, action := range r.Actions {
+		if action.Removed() {
+			o.trigger.Log.Info("pruned", "object", action.Object.String(), "outcome", action.Outcome, "why", action.Reason, "undo", action.Undo)
+		}
+	}
 	point := r.Point()
 	o.trigger.Log.Info("audited", "run", r.Run.ID, "objects", r.Run.Objects,
 		"errors", point.Errors, "warnings", point.Warnings, "info", point.Infos, "gaps", point.Gaps)

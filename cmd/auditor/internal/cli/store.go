@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"k8s.io/client-go/rest"
@@ -18,6 +19,8 @@ import (
 type storage struct {
 	location string
 	cluster  string
+	// opened is the location as it must be given from any folder.
+	opened string
 }
 
 func (s *storage) addFlags(cmd *cobra.Command, clusterUsage string) {
@@ -46,6 +49,10 @@ func (s *storage) open(ctx context.Context, settings *settings, dryRun bool, kub
 		default:
 			return nil, errors.New("there is no home directory for the history: give --store, or --dry-run")
 		}
+	}
+	s.opened = location
+	if absolute, err := filepath.Abs(location); err == nil && !strings.Contains(location, "://") {
+		s.opened = absolute
 	}
 	store, err := sinks.OpenStore(ctx, location, sinks.StoreOptions{Kube: kube})
 	if err == nil && dryRun {

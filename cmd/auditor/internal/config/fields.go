@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -98,6 +99,24 @@ func (f *fields) flag(name string) bool {
 	value, err := parseBool(f.text(name))
 	if err != nil {
 		f.fail(e.key, "%s: %w", name, err)
+	}
+	return value
+}
+
+func (f *fields) duration(name string) time.Duration {
+	var value Duration
+	if text := f.limit(name); text != "" {
+		if err := value.Set(text); err != nil {
+			f.fail(f.byName[name].key, "%s: %w", name, err)
+		}
+	}
+	return time.Duration(value)
+}
+
+func (f *fields) count(name string) int {
+	value, err := strconv.Atoi(cmp.Or(f.limit(name), "0"))
+	if err != nil {
+		f.fail(f.byName[name].key, "%s takes a whole number", name)
 	}
 	return value
 }

@@ -44,7 +44,8 @@ func (p *parser) gapRule(node *yaml.Node) error {
 }
 
 func (p *parser) pruneRule(node *yaml.Node) error {
-	f := p.fields(node, "a prune rule", "reason", "checks", "kinds", "namespaces", "names", "selector", "removedKinds")
+	f := p.fields(node, "a prune rule", "reason", "checks", "kinds", "namespaces", "names", "selector", "removedKinds",
+		"reasons", "olderThan", "keepLast", "withDependents")
 	rule := audit.PruneRule{
 		Source:       p.at(node),
 		Reason:       f.text("reason"),
@@ -54,6 +55,11 @@ func (p *parser) pruneRule(node *yaml.Node) error {
 		Names:        f.list("names"),
 		Selector:     f.selector("selector"),
 		RemovedKinds: f.flag("removedKinds"),
+
+		Reasons:        f.list("reasons"),
+		OlderThan:      f.duration("olderThan"),
+		KeepLast:       f.count("keepLast"),
+		WithDependents: f.flag("withDependents"),
 	}
 	p.file.Policy.Prune = append(p.file.Policy.Prune, rule)
 	return f.validate(audit.Policy{Prune: []audit.PruneRule{rule}})

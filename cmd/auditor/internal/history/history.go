@@ -132,8 +132,11 @@ func (s *state) compare(r *report.Report, verified func(report.Finding) bool) {
 const trendLength = 90
 
 func (s *state) recentWith(r *report.Report) []pastRun {
-	earlier := s.head.Recent[max(0, len(s.head.Recent)-trendLength+1):]
-	return append(slices.Clone(earlier), pastRun{ID: r.Run.ID, Point: r.Point()})
+	earlier := slices.Clone(s.head.Recent[max(0, len(s.head.Recent)-trendLength+1):])
+	if last := len(earlier) - 1; last >= 0 && s.latest != nil && s.latest.Run.ID == earlier[last].ID {
+		earlier[last].Point = s.latest.point // The head was written before that run's prune.
+	}
+	return append(earlier, pastRun{ID: r.Run.ID, Point: r.Point()})
 }
 
 // IsLatest reports whether a run was saved and no other has replaced it as the latest.

@@ -36,7 +36,7 @@ func nightlyRun(ctx context.Context, store sinks.Store) error {
 	if err := h.Save(ctx, r, ht.Verified(r), []byte(strconv.Quote(r.Run.ID))); err != nil {
 		return err
 	}
-	r.Actions = []report.Action{ht.Action("a/x", report.Deleted)}
+	r.Actions = []report.Action{ht.Action("a/y", report.Deleted)}
 	return h.SaveOutcomes(ctx, r)
 }
 

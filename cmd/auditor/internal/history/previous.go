@@ -17,6 +17,8 @@ const packSize = 1000
 type previous struct {
 	*report.Report
 	packs [][]byte
+	// point is its count, after any prune.
+	point report.Point
 }
 
 func (h *History) readPrevious(ctx context.Context, key string) (*previous, checksum, error) {
@@ -30,8 +32,9 @@ func (h *History) readPrevious(ctx context.Context, key string) (*previous, chec
 
 // pack takes over a report.
 func pack(r *report.Report) (*previous, error) {
-	p := &previous{Report: r}
-	if r.Resolved, r.Actions = nil, nil; len(r.Findings) <= packSize {
+	p := &previous{Report: r, point: r.Point()}
+	deletions := slices.DeleteFunc(r.Actions, func(a report.Action) bool { return !a.Removed() })
+	if r.Resolved, r.Actions = nil, slices.Clone(deletions); len(r.Findings) <= packSize {
 		return p, nil
 	}
 	zipper, err := flate.NewWriter(nil, flate.BestSpeed)

@@ -240,7 +240,8 @@ func (h *History) repair(ctx context.Context, unfinished *head) error {
 	if err != nil {
 		return ignore(err, sinks.ErrNotFound) // A newer run has repaired it, and then expired it.
 	}
-	if summary == nil || !summary.Pruning { // One with a prune's outcomes may know more than the report does.
+	// One with a prune's outcomes may know more than the report does.
+	if summary == nil || !summary.Pruning && summary.Total.Pruned.Total == 0 {
 		err = PutRecord(ctx, h.store, summaryKey, summarize(r, unfinished, len(r.Actions) > 0), summaryVersion)
 	}
 	return errors.Join(ignore(err, sinks.ErrConflict), ignore(h.putReport(ctx, pageKey, r, report.HTML, pageVersion), sinks.ErrConflict))

@@ -74,7 +74,7 @@ func byName(a, b report.Entry) int {
 
 // summarize takes the head that the run committed, or nil if it was superseded.
 func summarize(r *report.Report, committed *head, pruning bool) *Summary {
-	s := &Summary{At: r.Run.StartedAt, Pruning: pruning, Namespaces: map[string]*Tally{}}
+	s := &Summary{At: r.Run.StartedAt, Pruning: pruning && knowsWhatIsDue(r), Namespaces: map[string]*Tally{}}
 	if committed != nil {
 		s.Sequence = committed.Sequence
 	}

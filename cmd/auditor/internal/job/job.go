@@ -32,6 +32,10 @@ type Job struct {
 	Store     sinks.Store
 	Scope     history.Scope
 	Retention history.Retention
+	// StoreLocation is the store's --store, for the command that undoes a prune.
+	StoreLocation string
+	// Audited, if set, is given the result of the audit, before anything is stored.
+	Audited func(*audit.Result)
 	// Confirm, if set, is asked before anything is deleted. Its error means that there was no answer.
 	Confirm func(context.Context, *report.Report) (bool, error)
 
@@ -113,6 +117,9 @@ func (r *run) auditAndPrune() error {
 	}
 	r.report = result.Report
 	r.report.Run.DryRun = r.DryRun
+	if r.Audited != nil {
+		r.Audited(result)
+	}
 
 	switch {
 	case storeErr != nil:
@@ -132,7 +139,8 @@ func (r *run) auditAndPrune() error {
 		return nil
 	}
 	pruneErr := r.prune(result)
-	if err := past.SaveOutcomes(r.deadlines.saving, r.report); err != nil {
+	r.addUndo()
+	if err := errors.Join(past.SaveOutcomes(r.deadlines.saving, r.report), past.SaveMemory(r.deadlines.saving, result.Memory)); err != nil {
 		return errors.Join(pruneErr, fmt.Errorf("store the prune's outcomes: %w", err))
 	}
 	return pruneErr

@@ -135,7 +135,7 @@ var stories = map[string][]night{
 		{found: "a/z", gaps: []report.Gap{{Resource: "pods", Namespace: "b"}}, sink: errDown},
 		{failure: errors.New("no route to host"), want: "[failure]"},
 		{found: "a/z", gaps: []report.Gap{{Resource: "pods", Namespace: "b"}},
-			want: "[new a/z, resolved a/x, resolved a/y, gap pods, deleted a/x]"},
+			want: "[new a/z, resolved a/y, gap pods, deleted a/x]"},
 		{found: "a/z", want: "[closed pods]"},
 	},
 	"a killed run is made up for": {
@@ -290,6 +290,6 @@ func TestOpensVersion1(t *testing.T) {
 	store, main, team := ht.Store(t, dir), &channel{}, &channel{}
 	send(t, store, night{found: "a/stays a/x", actions: due(7)}.save(t, store, 2),
 		notify.Channel{Sink: main}, notify.Channel{Sink: team, Route: &notify.Route{Channel: "#a", Namespaces: []string{"a"}}})
-	main.expect(t, "main", "[resolved a/y, closed pods, deleted a/y]")
+	main.expect(t, "main", "[closed pods, deleted a/y]")
 	team.expect(t, "team", "[resolved a/y, closed pods]")
 }

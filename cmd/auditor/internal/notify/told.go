@@ -77,10 +77,14 @@ func (t *told) tellFindings(whole, view *report.Report, changes *report.Changes)
 	for _, finding := range news {
 		changes.New = append(changes.New, *finding)
 	}
+	pruned := map[string]bool{} // By a run whose post failed, so that the deletion is told only now.
+	for _, action := range t.Pending {
+		pruned[action.Object.String()] = action.Removed()
+	}
 	present, unverified, resolved := byID(whole.Findings), byID(whole.Unverified), byID(whole.Resolved)
 	for _, earlier := range t.Findings {
 		switch finding := resolved[earlier.ID]; {
-		case present[earlier.ID] != nil:
+		case present[earlier.ID] != nil, pruned[earlier.resolved().Object.String()]:
 		case unverified[earlier.ID] != nil:
 			known = append(known, earlier)
 		case finding == nil:

@@ -55,7 +55,7 @@ func resultsOf(r *report.Report) map[string][]result {
 	}
 	for _, findings := range [][]report.Finding{r.Findings, r.Unverified} {
 		for i := range findings {
-			if f := &findings[i]; !callsReportsUnused(f) {
+			if f := &findings[i]; !f.Pruned && !callsReportsUnused(f) {
 				results[f.Object.Namespace] = append(results[f.Object.Namespace], findingResult(f, causes[f.Cause]))
 			}
 		}

@@ -34,7 +34,7 @@ function searchText(finding) {
 }
 
 function hasStatus(finding, status) {
-  if (status === "") return finding.status !== "resolved" && finding.status !== "unverified";
+  if (status === "") return !["resolved", "unverified", "pruned"].includes(finding.status);
   return status === "any" || finding.status === status;
 }
 

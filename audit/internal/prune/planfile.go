@@ -1,0 +1,100 @@
+package prune
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+
+	"go.yaml.in/yaml/v3"
+	strict "sigs.k8s.io/yaml"
+
+	"auditor/report"
+)
+
+// fileVersion is that of a plan file.
+const fileVersion = 1
+
+// File is a plan in the form that a person reviews.
+type File struct {
+	Version int         `json:"version"`
+	Cluster FileCluster `json:"cluster"`
+	// Steps is in the order of deletion.
+	Steps []FileStep `json:"steps"`
+	// Manual holds what only a person may do.
+	Manual []report.Remedy `json:"manual"`
+}
+
+// FileCluster is the cluster that a plan is for. UID is that of kube-system.
+type FileCluster struct {
+	Name string `json:"name"`
+	UID  string `json:"uid"`
+}
+
+// FileStep deletes one state of one object.
+type FileStep struct {
+	Object          report.Object `json:"object"`
+	ResourceVersion string        `json:"resourceVersion"`
+	Why             string        `json:"why"`
+}
+
+// ReadFile reads a plan as YAML or JSON. An unknown key is an error, since a reviewer may have meant something by it.
+func ReadFile(data []byte) (*File, error) {
+	documents := yaml.NewDecoder(bytes.NewReader(data))
+	var header struct{ Version int }
+	switch err := documents.Decode(&header); {
+	case errors.Is(err, io.EOF):
+		return nil, errors.New("it is empty")
+	case err != nil:
+		return nil, fmt.Errorf("it is not a plan: %w", err)
+	case header.Version > fileVersion:
+		return nil, fmt.Errorf("it has version %d, and this release reads up to %d: upgrade auditor", header.Version, fileVersion)
+	case header.Version != fileVersion:
+		return nil, errors.New(`it is not a plan: it lacks "version: 1"`)
+	case !errors.Is(documents.Decode(&yaml.Node{}), io.EOF):
+		return nil, errors.New("it holds more than one document; apply one plan at a time")
+	}
+	file := &File{}
+	if err := strict.UnmarshalStrict(data, file); err != nil {
+		return nil, fmt.Errorf("it is not a plan: %w", err)
+	}
+	return file, nil
+}
+
+// YAML gives each step one line, so that striking it out is deleting that line. YAML reads Go's quoted strings as Go does.
+func (f *File) YAML() []byte {
+	out := []byte("# Delete the steps that you do not want, then run: auditor apply FILE\n" +
+		"# An object and its dependents go together or not at all. Nothing under \"manual\" is done for you.\n")
+	out = fmt.Appendf(out, "version: %d\ncluster: {name: %q, uid: %q}\n", f.Version, f.Cluster.Name, f.Cluster.UID)
+	begin := func(key string, entries int) {
+		if out = append(out, key+":"...); entries == 0 {
+			out = append(out, " []"...)
+		}
+		out = append(out, '\n')
+	}
+	begin("steps", len(f.Steps))
+	for _, step := range f.Steps {
+		o := step.Object
+		out = fmt.Appendf(out, "  - {object: {apiVersion: %q, kind: %q, namespace: %q, name: %q, uid: %q}, resourceVersion: %q, why: %q}\n",
+			o.APIVersion, o.Kind, o.Namespace, o.Name, o.UID, step.ResourceVersion, step.Why)
+	}
+	begin("manual", len(f.Manual))
+	for _, step := range f.Manual {
+		out = fmt.Appendf(out, "  - summary: %q\n    command: %q\n", step.Summary, step.Command)
+	}
+	return out
+}
+
+// CheckCluster refuses a plan that was not made for the cluster whose kube-system has this UID.
+func (f *File) CheckCluster(uid string) error {
+	switch {
+	case f.Cluster.UID == "":
+		return errors.New("the plan does not say which cluster it is for: make it from that cluster, or from a dump that has its Namespaces")
+	case uid == "":
+		return errors.New("the plan cannot be matched to this cluster, as the Namespace kube-system could not be read")
+	case f.Cluster.UID != uid:
+		return fmt.Errorf("the plan is for another cluster: %s, whose kube-system has UID %s, where this one's is %s",
+			f.Cluster.Name, f.Cluster.UID, uid)
+	}
+	return nil
+}

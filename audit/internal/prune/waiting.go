@@ -1,0 +1,91 @@
+package prune
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"auditor/audit/internal/check"
+	"auditor/audit/internal/graph"
+	"auditor/audit/internal/memory"
+)
+
+// Waits is what one look at the cluster means for the objects that wait to be pruned. Its maps are by UID.
+type Waits struct {
+	// running holds the objects that no guard spares, and vetoed those that one does.
+	running map[string]memory.Sighting
+	vetoed  map[string]bool
+}
+
+func newWaits() *Waits {
+	return &Waits{running: map[string]memory.Sighting{}, vetoed: map[string]bool{}}
+}
+
+// waiting returns the object's earlier sighting, if a run has given its date and it has not changed since.
+func (r *Rules) waiting(o *graph.Object, now time.Time) (memory.Sighting, bool) {
+	earlier := r.Sightings[o.UID]
+	return earlier, earlier.Announced && earlier.ResourceVersion == o.ResourceVersion && !earlier.Since.After(now)
+}
+
+// due begins or continues the wait of a family, and returns when that of its latest member ends.
+func (r *Rules) due(waits *Waits, members []*candidate, now time.Time) (due time.Time) {
+	for _, c := range members {
+		sighting, waiting := r.waiting(c.Object, now)
+		if !waiting {
+			sighting = memory.Sighting{ResourceVersion: c.ResourceVersion, Since: now, Announced: true}
+		}
+		waits.running[c.UID] = sighting
+		if end := sighting.Since.Add(r.After); end.After(due) {
+			due = end
+		}
+	}
+	return due
+}
+
+// Watch is for a run that gives no dates. It begins no wait, but ends each one whose object a guard now spares.
+func (r *Rules) Watch(round graph.Round, outcome *check.Outcome) *Waits {
+	waits := newWaits()
+	if !slices.ContainsFunc(slices.Collect(maps.Values(r.Sightings)), func(s memory.Sighting) bool { return s.Announced }) {
+		return waits
+	}
+	g := r.guardian(round, outcome)
+	for _, c := range r.covered(round.Seen, outcome.Found) {
+		if _, waiting := r.waiting(c.Object, round.Seen.Now); !waiting {
+			continue
+		}
+		members := c.members(round.Seen)
+		if guard, _ := g.vetoFamily(members); guard != "" {
+			waits.vetoed[c.UID] = true
+			continue
+		}
+		for _, member := range members {
+			if sighting, waiting := r.waiting(member.Object, round.Seen.Now); waiting {
+				waits.running[member.UID] = sighting
+			}
+		}
+	}
+	return waits
+}
+
+// heed ends the waits that a later look does not go on with. One that was blind says nothing of what it did not see.
+func (w *Waits) heed(later *Waits, blind bool) {
+	for uid := range w.running {
+		if _, running := later.running[uid]; !running && (!blind || later.vetoed[uid]) {
+			delete(w.running, uid)
+			w.vetoed[uid] = true
+		}
+	}
+}
+
+// Sighted returns the sightings for the next run. What a gap hides today is unchanged if its resourceVersion says so.
+func (r *Rules) Sighted(s *graph.Snapshot, waits *Waits, gaps bool) map[string]memory.Sighting {
+	sightings := maps.Clone(waits.running)
+	for uid := range r.Sightings {
+		if o := s.ByUID(uid); gaps && o != nil && !waits.vetoed[uid] {
+			if earlier, waiting := r.waiting(o, s.Now); waiting {
+				sightings[uid] = earlier
+			}
+		}
+	}
+	return sightings
+}

@@ -1,0 +1,106 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"auditor/audit"
+	"auditor/cmd/auditor/internal/history"
+	"auditor/report"
+)
+
+type applyOptions struct {
+	pipeline
+	output string
+	yes    bool
+}
+
+func newApply() *cobra.Command {
+	o := &applyOptions{}
+	cmd := &cobra.Command{
+		Use:   "apply PLAN",
+		Short: "Back up and delete what a reviewed plan lists",
+		Long: `Audit afresh, and delete those steps of a plan that are unchanged and still pass every guard. The rest are skipped.
+The review stands in for --min-age, --prune-after and --prune-max. It backs up and reports as a prune does,
+and applying a plan twice is harmless. PLAN is a file from "auditor plan", or - for standard input.
+It exits 1 if anything failed, and 3 if there are gaps that the config has not accepted.`,
+		Example: `  auditor apply plan.yaml --dry-run
+  auditor apply plan.yaml --store s3://audits/prod`,
+		RunE: o.run,
+	}
+	flags := cmd.Flags()
+	flags.BoolVarP(&o.yes, "yes", "y", false, "delete without asking")
+	flags.StringVarP(&o.output, "output", "o", "table", "the report's `format`, as for run")
+	o.addFlags(cmd)
+	hide(cmd, "prune", "prune-after", "prune-max", "min-age")
+	return cmd
+}
+
+func (o *applyOptions) run(cmd *cobra.Command, args []string) error {
+	if len(args) != 1 {
+		return errors.New("name one plan file, as written by: auditor plan > plan.yaml")
+	}
+	if err := o.load(cmd); err != nil {
+		return err
+	}
+	format, err := report.ParseFormat(o.output)
+	if err != nil {
+		return o.settings.blame("output", err)
+	}
+	if o.pruning.Reviewed, err = readPlan(cmd, args[0]); err != nil {
+		return err
+	}
+	o.prune, o.audit.Prune = true, &o.pruning
+	if err := o.checkCluster(cmd); err != nil {
+		return err
+	}
+	progress := newProgress(cmd.ErrOrStderr())
+	o.audit.Progress = progress.update
+	j, err := o.job(cmd.Context(), o.connection.config)
+	if err != nil {
+		return err
+	}
+	if !o.yes && isTerminal(cmd.InOrStdin()) {
+		j.Confirm = confirmation(cmd, progress)
+	}
+	r, err := j.Run(cmd.Context(), history.ApplyTrigger, true)
+	if progress.finish(r); r != nil {
+		err = errors.Join(err, report.Write(cmd.OutOrStdout(), r, format, displayOptions(cmd.OutOrStdout())))
+	}
+	if err == nil && r.Point().Gaps > 0 {
+		return exitGaps
+	}
+	return err
+}
+
+func readPlan(cmd *cobra.Command, path string) (*audit.Plan, error) {
+	read := os.ReadFile
+	if path == "-" {
+		read = func(string) ([]byte, error) { return io.ReadAll(cmd.InOrStdin()) }
+	}
+	data, err := read(path)
+	if err != nil {
+		return nil, fmt.Errorf("read the plan: %w", err)
+	}
+	plan, err := audit.ReadPlan(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return plan, nil
+}
+
+// checkCluster comes before the run, so that a wrong context is not stored and announced as a failed audit.
+func (o *applyOptions) checkCluster(cmd *cobra.Command) error {
+	ctx, cancel := withTimeout(cmd.Context(), o.timeout)
+	defer cancel()
+	cluster, err := o.connection.connect(ctx)
+	if err != nil {
+		return err
+	}
+	defer cluster.Close()
+	return o.pruning.Reviewed.CheckCluster(cluster.UID())
+}

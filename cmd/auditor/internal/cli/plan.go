@@ -1,0 +1,121 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/spf13/cobra"
+
+	"auditor/audit"
+	"auditor/internal/termtext"
+	"auditor/internal/words"
+	"auditor/report"
+)
+
+type planOptions struct {
+	pipeline
+	dumps  dumps
+	choice audit.Choice
+	output string
+}
+
+func newPlan() *cobra.Command {
+	o := &planOptions{}
+	cmd := &cobra.Command{
+		Use:   "plan",
+		Short: "Print what could be deleted, for review",
+		Long: `Print a plan for "auditor apply": what the default rules and the config's would delete, with no wait and no limit.
+With --finding or --cause it holds those and their dependents instead, and needs no rule.
+It changes nothing, and needs only "list". What a guard spares is named on standard error.
+It exits 3 if there are gaps that the config has not accepted.`,
+		Example: `  auditor plan > plan.yaml
+  auditor plan --cause 5c1f0e2a9b7d4c36 --finding 0d3b6a41c97e5f28 > plan.yaml`,
+		RunE: o.run,
+	}
+	flags := cmd.Flags()
+	flags.StringSliceVar(&o.choice.Causes, "cause", nil, "plan for the findings of the cause with this `ID`")
+	flags.StringSliceVar(&o.choice.Findings, "finding", nil, "plan for the finding with this `ID`")
+	flags.StringVarP(&o.output, "output", "o", "yaml", "yaml or json")
+	completeWith(cmd, "output", "yaml", "json")
+	o.dumps.addFlags(cmd)
+	o.addFlags(cmd)
+	flags.BoolP("yes", "y", false, "")
+	flags.String("fail-on", "", "")
+	hide(cmd, "yes", "fail-on", "dry-run", "prune", "prune-after", "prune-max", "backup-retention", "retention", "pushgateway")
+	return cmd
+}
+
+// hide keeps out of the help the flags that a command takes only so that run's flags serve it too.
+func hide(cmd *cobra.Command, names ...string) {
+	for _, name := range names {
+		cmd.Flags().Lookup(name).Hidden = true
+	}
+}
+
+func (o *planOptions) run(cmd *cobra.Command, args []string) error {
+	if len(args) > 0 && !cmd.Flags().Changed("from") {
+		return fmt.Errorf("unexpected argument %q; name a finding with --finding, or a file with --from", args[0])
+	}
+	if err := o.load(cmd, "output", "cause", "finding"); err != nil {
+		return err
+	}
+	if o.output != "yaml" && o.output != "json" {
+		return o.settings.blame("output", fmt.Errorf("unknown output format %q: use yaml or json", o.output))
+	}
+	o.dumps.paths, o.dryRun, o.audit.Prune = append(o.dumps.paths, args...), true, &audit.PruneOptions{Max: math.MaxInt}
+	if len(o.choice.Findings)+len(o.choice.Causes) > 0 {
+		o.audit.Prune.Choice = &o.choice
+	} else if cmd.Flags().Changed("finding") || cmd.Flags().Changed("cause") {
+		return errors.New("--finding and --cause need an ID")
+	}
+	progress := newProgress(cmd.ErrOrStderr())
+	result, err := o.auditOnce(cmd, progress)
+	if progress.clear(); err != nil {
+		return err
+	}
+	plan, leftOut := result.Plan()
+	if o.output == "json" {
+		err = writeJSON(cmd.OutOrStdout(), plan)
+	} else {
+		_, err = cmd.OutOrStdout().Write(plan.YAML())
+	}
+	for _, line := range planRemarks(result.Report, plan, leftOut) {
+		progress.print("%s\n", termtext.Clean(line))
+	}
+	if err == nil && result.Report.Point().Gaps > 0 {
+		return exitGaps
+	}
+	return err
+}
+
+func (o *planOptions) auditOnce(cmd *cobra.Command, progress *progress) (result *audit.Result, err error) {
+	source, err := o.dumps.source(cmd, &o.settings)
+	if err != nil {
+		return nil, err
+	}
+	if source != nil {
+		ctx, cancel := withTimeout(cmd.Context(), o.timeout)
+		defer cancel()
+		return audit.Run(ctx, source, o.audit)
+	}
+	o.audit.Progress = progress.update
+	j, err := o.job(cmd.Context(), o.connection.config)
+	if err != nil {
+		return nil, err
+	}
+	j.Audited = func(audited *audit.Result) { result = audited }
+	_, err = j.Run(cmd.Context(), "manual", true)
+	return result, err
+}
+
+func planRemarks(r *report.Report, plan *audit.Plan, leftOut []report.Action) (lines []string) {
+	for _, action := range leftOut {
+		lines = append(lines, fmt.Sprintf("Left out %s: %s.", action.Object, action.Reason))
+	}
+	for _, gap := range r.Gaps {
+		lines = append(lines, fmt.Sprintf("Could not read %s: %s.", gap.Resource, gap.Cause))
+	}
+	return append(lines, fmt.Sprintf("The plan has %s and %s.",
+		words.Count(len(plan.Steps), "deletion"), words.Count(len(plan.Manual), "manual step")))
+}
