@@ -19,7 +19,8 @@ var unused = &Check{
 		"with a live workload; what a claim, a volume or an allowed object names; ConfigMaps and Secrets in kube-system; and " +
 		"objects with an owner, which is reported in their place.",
 	Reasons: []Reason{
-		{"unreferenced", "Nothing names this ConfigMap, Secret, claim, ServiceAccount, role or class, or this object of a kind that the catalog judges."},
+		{"unreferenced", "Nothing names this ConfigMap, Secret, claim, ServiceAccount, role or class, " +
+			"or this object of a kind that the catalog judges."},
 		{"named-by-leftovers", "Only objects that are themselves dead name it."},
 		{"operator-gone", "It is an account, role, binding, Service, CRD or custom resource of an operator that was removed."},
 		{"unclaimed", "No claim is bound to this volume."},

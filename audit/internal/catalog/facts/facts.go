@@ -82,7 +82,8 @@ func (e *Entry) prepare() *fault {
 		return faultf("", "the entry would match every object: give it kinds, namespaces, names, labels, annotations or types")
 	}
 	for _, pattern := range patterns {
-		if !glob.Valid(pattern) || strings.ContainsAny(pattern, "|“”‘’") || strings.Contains(pattern, ",") && !strings.Contains(pattern, "=") {
+		key, _, _ := strings.Cut(pattern, "=")
+		if !glob.Valid(pattern) || strings.ContainsAny(key, ",|“”‘’") {
 			return faultf("", `%q is not one name or glob: write a list, as in [a, "b-*"]`, pattern)
 		}
 	}
