@@ -156,13 +156,13 @@ func (c *Condition) UnmarshalText(text []byte) error {
 	*c = Condition{text: string(text)}
 	path, depth := c.text, 0
 	for i, char := range c.text {
-		if char == '[' {
+		switch {
+		case char == '[':
 			depth++
-		} else if char == ']' {
+		case char == ']':
 			depth--
-		} else if char == '=' && depth == 0 {
+		case char == '=' && depth == 0 && c.values == nil:
 			path, c.values = c.text[:i], strings.Split(c.text[i+1:], "|")
-			break
 		}
 	}
 	if slices.ContainsFunc(c.values, func(value string) bool { return value == "" || value[0] == '=' || !glob.Valid(value) }) {
