@@ -143,7 +143,9 @@ func (t *Trace) customMaker(o *graph.Object, requirements labels.Requirements) *
 	return nil
 }
 
-func mayMakePods(r *graph.Resource) bool { return !r.Builtin && r.Namespaced && !r.Virtual && r.CanName() }
+func mayMakePods(r *graph.Resource) bool {
+	return !r.Builtin && r.Namespaced && !r.Virtual && r.CanName()
+}
 
 // indexManualSlices files by Service the EndpointSlices that do not come from its selector.
 func indexManualSlices(s *graph.Snapshot) map[*graph.Object][]*graph.Object {

@@ -75,13 +75,14 @@ func (t *Trace) shelterFrom(o *graph.Object) {
 			t.reach(o, claim, "is the claim that it is reserved for")
 		}
 	}
-	if o.Is(graph.Claim, graph.Volume, graph.StorageClass) || t.options.Allowed(o) {
+	switch {
+	case o.Is(graph.Claim, graph.Volume, graph.StorageClass) || t.options.Allowed(o):
 		t.follow(o)
-	} else if o.Judged() {
+	case o.Judged():
 		t.shelterFromJudged(o)
-	} else if t.holding[o] && !o.Resource.Builtin {
+	case t.holding[o] && !o.Resource.Builtin:
 		t.followNames(o)
-	} else if o.Is(graph.Secret) { // Its words are in annotations, which a controller acts on whether or not the Secret is used.
+	case o.Is(graph.Secret): // Its words are in annotations, which a controller acts on whether or not the Secret is used.
 		t.followMentions(o, false)
 	}
 }

@@ -47,7 +47,7 @@ func (f *Facts) sections() []section {
 			"and a required one that is missing is a broken reference."),
 		sectionOf("unused", &f.Unused, "Objects that are unused unless something alive needs them, or they serve something alive."),
 		sectionOf("finished", &f.Finished, "Runs that have ended, and that nothing will remove. They are unused unless they have an owner."),
-		sectionOf("labelOwners", &f.LabelOwners, "Labels that name an object's owner. " +
+		sectionOf("labelOwners", &f.LabelOwners, "Labels that name an object's owner. "+
 			"The object is alive while that exists, and then abandoned."),
 		sectionOf("readByName", &f.ReadByName, "Objects that a program finds by a fixed name, a label or a type. "+
 			"They are never unused, and never pruned."),
