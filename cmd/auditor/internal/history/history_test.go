@@ -243,7 +243,7 @@ func TestOpensVersion1(t *testing.T) {
 	h := open(t, store, prod)
 	equal(t, "memory", string(h.Memory()), `{"controllers":1}`)
 	r := save(t, h, ht.Report("prod", ht.Night(2), "a/x"), "2")
-	equal(t, "statuses", statuses(r), "a/x standing, a/y resolved")
+	equal(t, "statuses", statuses(r), "a/x standing") // a/y was pruned, and so is not resolved too.
 	equal(t, "trend", r.Trend[0], report.Point{At: ht.Night(0), Warnings: 2, Gaps: 1})
 
 	narrow := prod
