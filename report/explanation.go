@@ -2,13 +2,17 @@ package report
 
 // Explanation is one object's place in its cluster, and what deleting it would do.
 type Explanation struct {
-	SchemaVersion int       `json:"schemaVersion"`
-	Object        Object    `json:"object"`
-	Liveness      Liveness  `json:"liveness,omitzero"`
-	Owners        []Node    `json:"owners"`
-	Dependents    []Node    `json:"dependents"`
-	Users         []Node    `json:"users"`
-	Findings      []Finding `json:"findings"`
+	SchemaVersion int    `json:"schemaVersion"`
+	Object        Object `json:"object"`
+	// Objects is set if several are deleted together, or a release's. Object is then the first, and nothing is said of it alone.
+	Objects []Object `json:"objects,omitempty"`
+	// Releases holds the Helm releases that are uninstalled, each as "namespace/name".
+	Releases   []string  `json:"releases,omitempty"`
+	Liveness   Liveness  `json:"liveness,omitzero"`
+	Owners     []Node    `json:"owners"`
+	Dependents []Node    `json:"dependents"`
+	Users      []Node    `json:"users"`
+	Findings   []Finding `json:"findings"`
 	// Forecast is for the cascade that was asked for, or else for kubectl's default.
 	Forecast Forecast `json:"forecast"`
 	// Alternatives holds the other cascades, when none was asked for.
@@ -26,12 +30,12 @@ type Liveness struct {
 	Path []Node `json:"path,omitempty"`
 }
 
-// Forecast is the outcome of `kubectl delete` under one cascade.
+// Forecast is the outcome of `kubectl delete`, or of `helm uninstall`, under one cascade.
 type Forecast struct {
 	Cascade string `json:"cascade"`
 	// Deleted is what really vanishes.
 	Deleted []Effect `json:"deleted"`
-	// Survives holds the dependents that stay.
+	// Survives holds the dependents that stay, and what else is left behind.
 	Survives []Effect `json:"survives"`
 	// Blocked is whatever stays Terminating, the target included.
 	Blocked []Effect `json:"blocked"`
@@ -39,6 +43,8 @@ type Forecast struct {
 	Breaks []Effect `json:"breaks"`
 	// DataLoss holds the volumes whose contents are destroyed.
 	DataLoss []Effect `json:"dataLoss"`
+	// Unforeseen holds what the forecast cannot follow, such as a hook, or a finalizer whose controller may delete more.
+	Unforeseen []Effect `json:"unforeseen,omitempty"`
 }
 
 // Effect is what a deletion does to one object.

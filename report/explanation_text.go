@@ -13,29 +13,46 @@ const longestList = 50
 
 func writeExplanationText(w io.Writer, e *Explanation, options Options) error {
 	v := newTextView(w, options)
-	v.Line(printer.Bold.Of(e.Object.String()))
-	identity := e.Object.APIVersion
-	if e.Object.UID != "" {
-		identity += ", UID " + e.Object.UID
-	}
-	v.Text(indentBy(0), printer.Dim.Of(identity))
+	v.subject(e)
 	v.gaps(e.Gaps, longestList)
 
 	none := "none"
 	if len(e.Gaps) > 0 {
 		none = "none seen, but the gaps may hide some"
 	}
-	v.liveness(&e.Liveness)
-	v.tree("Owners", e.Owners, none)
-	v.tree("Dependents", e.Dependents, none)
-	v.tree("Users", e.Users, none)
+	if len(e.Objects) == 0 {
+		v.liveness(&e.Liveness)
+		v.tree("Owners", e.Owners, none)
+		v.tree("Dependents", e.Dependents, none)
+		v.tree("Users", e.Users, none)
+	}
 	v.explainedFindings(worstFirst(e.Findings), none)
 
-	v.forecast(&e.Forecast, len(e.Gaps) > 0)
+	verb := "deleted"
+	if len(e.Releases) > 0 {
+		verb = "uninstalled"
+	}
+	v.forecast(verb, &e.Forecast, len(e.Gaps) > 0)
 	for i := range e.Alternatives {
-		v.forecast(&e.Alternatives[i], len(e.Gaps) > 0)
+		v.forecast(verb, &e.Alternatives[i], len(e.Gaps) > 0)
 	}
 	return v.Flush()
+}
+
+func (v textView) subject(e *Explanation) {
+	switch {
+	case len(e.Releases) > 0:
+		v.Line(printer.Bold.Of(words.Agree(len(e.Releases), "Helm release ", "Helm releases ") + strings.Join(e.Releases, ", ")))
+	case len(e.Objects) > 0:
+		v.Line(printer.Bold.Of(words.Count(len(e.Objects), "object") + ", deleted together"))
+	default:
+		v.Line(printer.Bold.Of(e.Object.String()))
+		identity := e.Object.APIVersion
+		if e.Object.UID != "" {
+			identity += ", UID " + e.Object.UID
+		}
+		v.Text(indentBy(0), printer.Dim.Of(identity))
+	}
 }
 
 func (v textView) countedHeading(title string, count int, none string) {
@@ -95,9 +112,9 @@ func (v textView) explainedFindings(findings []*Finding, none string) {
 	v.more(len(findings) - len(shown))
 }
 
-func (v textView) forecast(f *Forecast, hasGaps bool) {
-	v.Heading(printer.Bold.Of("If deleted with --cascade=" + f.Cascade))
-	if len(f.Deleted) == 0 {
+func (v textView) forecast(verb string, f *Forecast, hasGaps bool) {
+	v.Heading(printer.Bold.Of("If " + verb + " with --cascade=" + f.Cascade))
+	if len(f.Deleted)+len(f.Unforeseen) == 0 {
 		v.Line(printer.Bold.Of("Nothing goes"))
 	}
 	v.effects(printer.Bold, "Goes", f.Deleted)
@@ -105,6 +122,7 @@ func (v textView) forecast(f *Forecast, hasGaps bool) {
 	v.effects(printer.Yellow, "Blocked, and stays Terminating", f.Blocked)
 	v.effects(printer.Red, "Breaks", f.Breaks)
 	v.effects(printer.Red, "Loses its data", f.DataLoss)
+	v.effects(printer.Yellow, "Not foreseen", f.Unforeseen)
 	if races := countRaces(f.Deleted, f.Survives, f.Blocked, f.Breaks, f.DataLoss); races > 0 {
 		v.Text(indentBy(0), printer.Yellow.Of("The collector's timing decides "+words.Count(races, "outcome")+
 			". Each [race] is listed under the likeliest."))

@@ -1,23 +1,20 @@
 package engine
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"math"
 	"slices"
-	"strings"
 
+	"auditor/audit/internal/deployer"
 	"auditor/audit/internal/forecast"
 	"auditor/audit/internal/graph"
-	"auditor/internal/spelling"
 	"auditor/report"
 )
 
-// Target names an object. Its kind is in any spelling.
-type Target struct{ Kind, Namespace, Name string }
-
-// Explain audits the target's namespace, and forecasts the target's deletion under each cascade.
-func Explain(ctx context.Context, source Source, config Config, target Target, cascades []forecast.Cascade) (*report.Explanation, error) {
+// Explain audits the targets' namespaces, and forecasts the deletion of them all under each cascade. With no cascade it tries
+// each in turn, or for a release only Helm's default.
+func Explain(ctx context.Context, source Source, config Config, targets []Target, cascade forecast.Cascade) (*report.Explanation, error) {
 	a, err := begin(ctx, source, config)
 	if err != nil {
 		return nil, err
@@ -25,89 +22,80 @@ func Explain(ctx context.Context, source Source, config Config, target Target, c
 	if a.reader != nil { // No second read confirms a forecast, so the first must be current.
 		a.reader.Cached = false
 	}
-	resources, err := a.resourcesFor(target.Kind)
+	queries, err := a.queries(targets)
 	if err != nil {
 		return nil, err
 	}
-	if !resources[0].Namespaced || len(resources) > 1 {
-		a.settings.Namespaces = nil
-	}
+	// The answer is worked out in each round, so that whatever it lacks is read for the next.
+	var e *report.Explanation
+	var unanswered error
 	a.question = func(ask *graph.Asker) {
-		ask.SeesAll(true)
-		for _, r := range resources {
-			ask.Listed(r.GroupKind, target.Namespace)
-			if o := r.Get(target.Namespace, target.Name); o != nil {
-				a.outcome.Life().Alive(o)
-			}
+		if ask.SeesAll(true); a.seen.Covers(graph.Lease, "") {
+			ask.Bodies(graph.Lease, "")
+		}
+		var chosen *selection
+		if chosen, unanswered = a.choose(ask, queries); unanswered == nil {
+			e = a.explanation(chosen, cascade)
 		}
 	}
 	if err := a.read(ctx); err != nil {
 		return nil, err
 	}
-	o, err := a.find(resources, target)
-	if err != nil {
-		return nil, err
+	if unanswered != nil {
+		return nil, unanswered
 	}
-	return a.explanation(o, cascades), nil
-}
-
-// resourcesFor returns the kinds that a spelling may mean, built-in ones first.
-func (a *Audit) resourcesFor(kind string) ([]*graph.Resource, error) {
-	var resources []*graph.Resource
-	var valid []string
-	for _, r := range a.seen.Resources() {
-		if valid = append(valid, strings.ToLower(r.Kind)); r.Spelling().Answers(kind) {
-			resources = append(resources, r)
-		}
+	subjects := e.Objects
+	if subjects == nil {
+		subjects = []report.Object{e.Object}
 	}
-	if len(resources) > 0 {
-		return resources, nil
+	named := map[report.Object]bool{}
+	for _, subject := range subjects {
+		named[subject] = true
 	}
-	if groups := a.seen.Undiscovered(); len(groups) > 0 {
-		return nil, fmt.Errorf("no kind %q was found, but it may be in an API group that does not answer: %s", kind, strings.Join(groups, ", "))
-	}
-	if nearest, found := spelling.Nearest(strings.ToLower(kind), valid); found {
-		return nil, fmt.Errorf("there is no kind %q; did you mean %q?", kind, nearest)
-	}
-	return nil, fmt.Errorf("there is no kind %q", kind)
-}
-
-func (a *Audit) find(resources []*graph.Resource, target Target) (*graph.Object, error) {
-	for _, r := range resources {
-		if o := r.Get(target.Namespace, target.Name); o != nil {
-			return o, nil
-		}
-	}
-	r := resources[0]
-	for _, gap := range a.round.Gaps() {
-		if gap.Resource == r.Name() && (gap.Namespace == "" || gap.Namespace == target.Namespace) {
-			return nil, fmt.Errorf("list %s: %s", r.Name(), gap.Cause)
-		}
-	}
-	if !r.Namespaced {
-		return nil, fmt.Errorf("there is no %s %s", r.Kind, target.Name)
-	}
-	hint := ""
-	if namesakes := a.seen.Named(r.GroupKind, target.Name); len(namesakes) > 0 {
-		hint = "; try -n " + namesakes[0].Namespace
-	}
-	return nil, fmt.Errorf("there is no %s %s in namespace %s%s", r.Kind, target.Name, target.Namespace, hint)
-}
-
-func (a *Audit) explanation(o *graph.Object, cascades []forecast.Cascade) *report.Explanation {
-	s := a.seen
-	e := &report.Explanation{
-		SchemaVersion: report.SchemaVersion, Object: o.Ref(), Liveness: a.outcome.Life().Explain(o), Gaps: a.gaps(),
-		Owners: s.Chain(o, math.MaxInt), Dependents: s.Descendants(o), Forecast: forecast.Of(s, a.config.Catalog.Facts, o, cascades[0]),
-	}
-	for _, user := range s.Users(o) {
-		e.Users = append(e.Users, report.Node{Object: user.Ref(), Depth: 1, Reason: user.Via})
-	}
-	e.Findings = slices.DeleteFunc(a.findings(), func(finding report.Finding) bool {
-		return finding.Object != e.Object && !slices.Contains(finding.Related, e.Object)
+	e.Gaps, e.Findings = a.gaps(), slices.DeleteFunc(a.findings(), func(finding report.Finding) bool {
+		return !named[finding.Object] && !slices.ContainsFunc(finding.Related, func(o report.Object) bool { return named[o] })
 	})
-	for _, cascade := range cascades[1:] {
-		e.Alternatives = append(e.Alternatives, forecast.Of(s, a.config.Catalog.Facts, o, cascade))
+	return e, nil
+}
+
+func (a *Audit) explanation(chosen *selection, cascade forecast.Cascade) *report.Explanation {
+	s, o := a.seen, chosen.Delete[0].Object
+	e := &report.Explanation{SchemaVersion: report.SchemaVersion, Object: o.Ref(), Releases: chosen.releases}
+	if len(chosen.Delete) == 1 && chosen.releases == nil {
+		a.outcome.Life().Alive(o)
+		e.Liveness, e.Owners, e.Dependents = a.outcome.Life().Explain(o), s.Chain(o, math.MaxInt), s.Descendants(o)
+		for _, user := range s.Users(o) {
+			e.Users = append(e.Users, report.Node{Object: user.Ref(), Depth: 1, Reason: user.Via})
+		}
+	} else {
+		for _, item := range chosen.Delete {
+			e.Objects = append(e.Objects, item.Ref())
+		}
+	}
+	cluster := a.forecaster()
+	e.Forecast = cluster.Forecast(&chosen.Request, cmp.Or(cascade, forecast.Background))
+	if cascade == "" && chosen.releases == nil {
+		for _, other := range forecast.Cascades[1:] {
+			e.Alternatives = append(e.Alternatives, cluster.Forecast(&chosen.Request, other))
+		}
 	}
 	return e
+}
+
+// forecaster remembers its answers, since a deletion is played many times over.
+func (a *Audit) forecaster() *forecast.Cluster {
+	removals := map[*graph.Object]*deployer.Removal{}
+	return &forecast.Cluster{
+		Seen: a.seen, Facts: a.config.Catalog.Facts,
+		Removal: func(o *graph.Object) *deployer.Removal {
+			if removals[o] == nil && o.Is(graph.Application, graph.Kustomization) {
+				removals[o] = a.outcome.Deployers.Removal(o)
+			}
+			return removals[o]
+		},
+		Controller: func(o *graph.Object, finalizer string) *graph.Object {
+			workload, _ := a.outcome.Life().Controller(o, finalizer)
+			return workload
+		},
+	}
 }

@@ -4,7 +4,7 @@ import (
 	"container/heap"
 	"slices"
 
-	"auditor/audit/internal/catalog/facts"
+	"auditor/audit/internal/deployer"
 	"auditor/audit/internal/graph"
 )
 
@@ -25,8 +25,13 @@ type node struct {
 	woken bool
 	// contents holds what it takes with it, and mounters a claim's Pods, each less a prefix that is known to have gone.
 	contents, mounters []*graph.Object
-	// why says what made it go.
-	why string
+	// why says what made it go, and stays why whoever might have deleted it did not.
+	why, stays string
+	// removal is set on a deployer's inventory once it is deleted. undeploying is what that deletes, less a prefix that has gone.
+	removal     *deployer.Removal
+	undeploying []deployer.Item
+	// deployers holds the inventories that delete it.
+	deployers []*node
 }
 
 type ref struct {
@@ -36,10 +41,9 @@ type ref struct {
 
 // collector plays the garbage collector's rules, and those of the controllers that finish a deletion, in one order.
 type collector struct {
-	snapshot *graph.Snapshot
-	facts    *facts.Facts
-	nodes    map[*graph.Object]*node
-	queue    queue
+	*Cluster
+	nodes map[*graph.Object]*node
+	queue queue
 	// priority orders the queue, given how many items were queued before.
 	priority func(n *node, sequence int) uint64
 	sequence int
@@ -54,13 +58,13 @@ func (c *collector) node(o *graph.Object) *node {
 	if n != nil {
 		return n
 	}
-	n = &node{Object: o, deleting: o.Deletion != nil, contents: c.snapshot.Contents(o)}
+	n = &node{Object: o, deleting: o.Deletion != nil, contents: c.Seen.Contents(o)}
 	n.waiting = n.deleting && slices.Contains(o.Finalizers, graph.ForegroundFinalizer)
 	n.wasWaiting, c.ordered = n.waiting, c.ordered || n.waiting
 	for _, owner := range o.Owners {
-		n.refs = append(n.refs, ref{Owner: c.snapshot.Resolve(o, owner)})
+		n.refs = append(n.refs, ref{Owner: c.Seen.Resolve(o, owner)})
 	}
-	for _, dependent := range c.snapshot.Dependents(o) {
+	for _, dependent := range c.Seen.Dependents(o) {
 		for _, owner := range dependent.Owners {
 			if owner.UID == o.UID && owner.Blocking {
 				n.blockers++
@@ -74,7 +78,7 @@ func (c *collector) node(o *graph.Object) *node {
 // dependents returns the nodes that still have a reference to n.
 func (c *collector) dependents(n *node) []*node {
 	var dependents []*node
-	for _, o := range c.snapshot.Dependents(n.Object) {
+	for _, o := range c.Seen.Dependents(n.Object) {
 		if dependent := c.node(
 			o,
 		); !dependent.gone &&
@@ -109,13 +113,21 @@ func (c *collector) delete(n *node, cascade Cascade, why string) {
 	if n.gone {
 		return
 	}
-	if n.why == "" {
+	if immortal(n.Object) {
+		n.stays = "the API server refuses to delete this namespace"
+		return
+	}
+	first := n.why == ""
+	if first {
 		n.deleting, n.why, c.touched = true, why, append(c.touched, n)
 	}
 	n.waiting, n.orphaning = cascade == Foreground, cascade == Orphan
 	// A lone orphaning, of the target, has nothing to race with.
 	c.ordered = c.ordered || n.waiting || n.orphaning && n != c.touched[0]
 	c.empty(n)
+	if first {
+		c.undeploy(n)
+	}
 	if n.waiting {
 		n.wasWaiting = true
 		c.enqueue(c.dependents(n)...)
@@ -205,7 +217,7 @@ func (c *collector) removeRefs(n *node, unwanted func(ref) bool) {
 }
 
 func (c *collector) unblock(r *ref) {
-	o := c.snapshot.ByUID(r.UID)
+	o := c.Seen.ByUID(r.UID)
 	if r.removed || !r.Blocking || o == nil {
 		return
 	}
@@ -228,6 +240,7 @@ func (c *collector) finish(n *node) bool {
 	c.enqueue(c.dependents(n)...)
 	c.followers(n)
 	c.wakeHeld(n)
+	c.enqueue(n.deployers...)
 	return true
 }
 

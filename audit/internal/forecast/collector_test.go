@@ -154,7 +154,7 @@ func (b *batch) forecast() {
 	reader.Walk(ctx, never, never)
 	for _, f := range b.families {
 		target := reader.Get(schema.GroupKind{Kind: f.target.kind}, b.namespace, f.target.name)
-		f.forecast = outcomes(Of(reader.Snapshot, catalog.Builtin().Facts, target, f.cascade))
+		f.forecast = outcomes(deleting(reader.Snapshot, target, f.cascade))
 	}
 }
 

@@ -21,13 +21,13 @@ func (c *collector) holder(n *node) string {
 	if pod := graph.DetailOf[graph.PodDetail](
 		n.Object,
 	); pod != nil && pod.Node != "" && n.Deletion != nil &&
-		c.snapshot.Now.Sub(n.Deletion.Since) > kubeletPatience {
+		c.Seen.Now.Sub(n.Deletion.Since) > kubeletPatience {
 		return fmt.Sprintf("its grace period is long over, and Node %s has not confirmed that it stopped", pod.Node)
 	}
 	if health := graph.DetailOf[graph.Health](n.Object); health != nil && len(health.Finalizers) > 0 {
 		return fmt.Sprintf("it stays Terminating until %s is removed from its spec.finalizers", health.Finalizers[0])
 	}
-	if undiscovered := c.snapshot.Undiscovered(); n.Is(graph.Namespace) && len(undiscovered) > 0 {
+	if undiscovered := c.Seen.Undiscovered(); n.Is(graph.Namespace) && len(undiscovered) > 0 {
 		return fmt.Sprintf("the API group %s does not answer, so the namespace cannot be emptied", undiscovered[0])
 	}
 	for ; len(n.contents) > 0; n.contents = n.contents[1:] {
@@ -55,7 +55,7 @@ func (c *collector) empty(n *node) {
 
 // wakeHeld has another look at each terminating object that [collector.holder] may have held for n's sake.
 func (c *collector) wakeHeld(n *node) {
-	s := c.snapshot
+	s := c.Seen
 	held := []*graph.Object{s.Get(graph.Namespace, "", n.Namespace), boundVolume(s, n.Object)}
 	if !n.Resource.Builtin {
 		held = append(held, s.Get(graph.CRD, "", n.Resource.Name()))
@@ -75,27 +75,25 @@ func (c *collector) wakeHeld(n *node) {
 	}
 }
 
-// immortal holds the namespaces that the NamespaceLifecycle admission plugin does not let anyone delete.
-var immortal = []string{"default", "kube-public", "kube-system"}
-
-// reclaiming holds the finalizers that a volume's own driver removes as it deletes the disk.
-var reclaiming = []string{"external-provisioner.volume.kubernetes.io/finalizer", "kubernetes.io/pv-controller"}
+// immortal reports whether the object is a namespace that the NamespaceLifecycle admission plugin does not let anyone delete.
+func immortal(o *graph.Object) bool {
+	return o.Is(graph.Namespace) && slices.Contains([]string{"default", "kube-public", "kube-system"}, o.Name)
+}
 
 func (c *collector) finalizerHolder(n *node, finalizer string) string {
 	switch {
-	case finalizer == graph.ForegroundFinalizer || finalizer == graph.OrphanFinalizer ||
-		finalizer == graph.JobFinalizer || finalizer == graph.CRDFinalizer:
-	case n.Is(graph.Volume) && slices.Contains(reclaiming, finalizer):
-	case finalizer == graph.ClaimFinalizer && n.Is(graph.Claim):
+	case !played(n, finalizer):
+		return fmt.Sprintf("it stays Terminating until its finalizer %s is removed by %s", finalizer, c.Facts.Finalizer(finalizer).RemovedBy)
+	case n.removal != nil && finalizer == n.removal.Finalizer:
+		return c.deployerHolder(n)
+	case finalizer == graph.ClaimFinalizer:
 		if pod := c.mounter(n); pod != nil {
 			return pod.String() + " still mounts it"
 		}
-	case finalizer == graph.VolumeFinalizer && n.Is(graph.Volume):
-		if claim := c.snapshot.ClaimOf(n.Object); claim != nil && !c.node(claim).gone {
+	case finalizer == graph.VolumeFinalizer:
+		if claim := c.Seen.ClaimOf(n.Object); claim != nil && !c.node(claim).gone {
 			return claim.String() + " is still bound to it"
 		}
-	default:
-		return fmt.Sprintf("it stays Terminating until its finalizer %s is removed by %s", finalizer, c.facts.Finalizer(finalizer).RemovedBy)
 	}
 	return ""
 }
@@ -103,7 +101,7 @@ func (c *collector) finalizerHolder(n *node, finalizer string) string {
 // mounter returns a Pod that holds a claim. A Pod lets go of its own ephemeral claim once it has stopped.
 func (c *collector) mounter(claim *node) *graph.Object {
 	if claim.mounters == nil {
-		claim.mounters = c.snapshot.Mounters(claim.Object)
+		claim.mounters = c.Seen.Mounters(claim.Object)
 	}
 	owner, _ := claim.Controller()
 	for ; len(claim.mounters) > 0; claim.mounters = claim.mounters[1:] {
@@ -116,10 +114,10 @@ func (c *collector) mounter(claim *node) *graph.Object {
 
 // followers deletes what a controller, not the collector, removes after an object.
 func (c *collector) followers(n *node) {
-	if endpoints := c.snapshot.Get(graph.Endpoints, n.Namespace, n.Name); n.Is(graph.Service) && endpoints != nil {
+	if endpoints := c.Seen.Get(graph.Endpoints, n.Namespace, n.Name); n.Is(graph.Service) && endpoints != nil {
 		c.delete(c.node(endpoints), Background, "the endpoints controller deletes it with its Service")
 	}
-	if volume := boundVolume(c.snapshot, n.Object); volume != nil && reclaimsByDeleting(volume) {
+	if volume := boundVolume(c.Seen, n.Object); volume != nil && reclaimsByDeleting(volume) {
 		c.delete(c.node(volume), Background, "its claim goes and its reclaim policy is Delete, so its data is destroyed")
 	}
 }

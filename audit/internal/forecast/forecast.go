@@ -1,14 +1,16 @@
-// Package forecast predicts what `kubectl delete` will do, by playing the garbage collector's rules.
+// Package forecast predicts what `kubectl delete` or `helm uninstall` will do, by playing the garbage collector's rules.
 // The collector's workers run in no fixed order, so the rules are played in many, and any disagreement is a race.
 package forecast
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
 
 	"auditor/audit/internal/catalog/facts"
+	"auditor/audit/internal/deployer"
 	"auditor/audit/internal/graph"
 	"auditor/report"
 )
@@ -51,25 +53,41 @@ func (c *collector) fate(o *graph.Object) fate {
 	return survives
 }
 
-func play(s *graph.Snapshot, known *facts.Facts, target *graph.Object, cascade Cascade, priority func(*node, int) uint64) *collector {
-	c := &collector{snapshot: s, facts: known, nodes: map[*graph.Object]*node{}, priority: priority}
-	c.delete(c.node(target), cascade, "it is the object to delete")
+// Cluster is what a forecast draws on.
+type Cluster struct {
+	Seen  *graph.Snapshot
+	Facts *facts.Facts
+	// Removal says what a deployer does when the object is deleted, or nil.
+	Removal func(*graph.Object) *deployer.Removal
+	// Controller returns the workload that removes a finalizer from the object, or nil.
+	Controller func(o *graph.Object, finalizer string) *graph.Object
+}
+
+// Request is one deletion.
+type Request struct {
+	// Delete holds the objects that are deleted by name, and Spare those that one might expect to be.
+	Delete, Spare []deployer.Item
+	// Unforeseen is passed on to the forecast.
+	Unforeseen []report.Effect
+}
+
+func (cluster *Cluster) play(request *Request, cascade Cascade, priority func(*node, int) uint64) *collector {
+	c := &collector{Cluster: cluster, nodes: map[*graph.Object]*node{}, priority: priority}
+	for _, item := range request.Delete {
+		c.delete(c.node(item.Object), cascade, item.Why)
+	}
 	c.run()
 	return c
 }
 
-// Of forecasts the deletion of an object.
-func Of(s *graph.Snapshot, known *facts.Facts, target *graph.Object, cascade Cascade) report.Forecast {
-	if target.Is(graph.Namespace) && slices.Contains(immortal, target.Name) {
-		refusal := report.Effect{Object: target.Ref(), Reason: "the API server refuses to delete this namespace"}
-		return report.Forecast{Cascade: string(cascade), Survives: []report.Effect{refusal}}
-	}
-	likeliest := play(s, known, target, cascade, func(_ *node, sequence int) uint64 { return uint64(sequence) })
-	involved := likeliest.involved(target)
+// Forecast plays a deletion.
+func (cluster *Cluster) Forecast(request *Request, cascade Cascade) report.Forecast {
+	likeliest := cluster.play(request, cascade, func(_ *node, sequence int) uint64 { return uint64(sequence) })
+	involved := likeliest.involved(request)
 	races := map[*graph.Object][]string{}
-	if likeliest.ordered {
+	if likeliest.ordered && len(involved) > 0 {
 		for seed := range uint64(min(max(work/len(involved), minOrders), maxOrders)) {
-			other := play(s, known, target, cascade, randomOrder(seed))
+			other := cluster.play(request, cascade, randomOrder(seed))
 			for _, o := range involved {
 				if otherwise := other.fate(o); otherwise != likeliest.fate(o) && !slices.Contains(races[o], string(otherwise)) {
 					races[o] = append(races[o], string(otherwise))
@@ -87,7 +105,8 @@ func Of(s *graph.Snapshot, known *facts.Facts, target *graph.Object, cascade Cas
 		}
 		*lists[likeliest.fate(o)] = append(*lists[likeliest.fate(o)], effect)
 	}
-	forecast.Breaks, forecast.DataLoss = likeliest.breaks(involved), likeliest.dataLoss(involved)
+	forecast.Breaks, forecast.DataLoss = append(likeliest.breaks(involved), likeliest.stranded()...), likeliest.dataLoss(involved)
+	forecast.Unforeseen = slices.Concat(request.Unforeseen, likeliest.unforeseen())
 	return forecast
 }
 
@@ -103,9 +122,10 @@ func randomOrder(seed uint64) func(*node, int) uint64 {
 	}
 }
 
-// involved returns the target, and then everything that descends from it, is inside it, or follows it.
-func (c *collector) involved(target *graph.Object) []*graph.Object {
-	objects, seen := []*graph.Object{target}, map[*graph.Object]bool{target: true}
+// involved returns the targets, then everything that descends from them, is inside them or follows them, and last what is spared.
+func (c *collector) involved(request *Request) []*graph.Object {
+	var objects []*graph.Object
+	seen := map[*graph.Object]bool{}
 	add := func(more ...*graph.Object) {
 		for _, o := range more {
 			if o != nil && !seen[o] {
@@ -113,16 +133,34 @@ func (c *collector) involved(target *graph.Object) []*graph.Object {
 			}
 		}
 	}
-	followers := c.touched
+	for _, item := range request.Delete {
+		add(item.Object)
+	}
+	followers, stays := c.touched, slices.Clone(request.Spare)
 	for i := 0; i < len(objects); i++ {
-		add(c.snapshot.Contents(objects[i])...)
-		add(c.snapshot.Dependents(objects[i])...)
+		n := c.node(objects[i])
+		if stays = append(stays, spared(n)...); n.removal != nil {
+			for _, item := range n.removal.Goes {
+				if immortal(item.Object) {
+					add(item.Object)
+				}
+			}
+		}
+		if !immortal(n.Object) {
+			add(c.Seen.Contents(n.Object)...)
+			add(c.Seen.Dependents(n.Object)...)
+		}
 		if c.fate(objects[i]) != survives {
-			add(boundVolume(c.snapshot, objects[i]))
+			add(boundVolume(c.Seen, objects[i]))
 		}
 		for ; i == len(objects)-1 && len(followers) > 0; followers = followers[1:] {
 			add(followers[0].Object)
 		}
+	}
+	for _, item := range append(stays, c.leftBehind()...) {
+		n := c.node(item.Object)
+		n.stays = cmp.Or(n.stays, item.Why)
+		add(item.Object)
 	}
 	return objects
 }
@@ -139,9 +177,16 @@ func (c *collector) reason(n *node, cascade Cascade) string {
 		}
 		return "it waits for its dependents"
 	case n.deleting && c.holder(n) != "":
+		for _, finalizer := range strangers(n) {
+			if controller := c.lostController(n.Object, finalizer); controller != nil {
+				return fmt.Sprintf("its controller, %s, goes too, and may never remove its finalizer %s: delete it first", controller, finalizer)
+			}
+		}
 		return c.holder(n)
 	case n.deleting:
 		return "it is already Terminating"
+	case n.stays != "":
+		return n.stays
 	}
 	return c.survivalReason(n, cascade)
 }
@@ -194,7 +239,7 @@ func (c *collector) breaks(involved []*graph.Object) []report.Effect {
 		if c.fate(o) == survives {
 			continue
 		}
-		for _, user := range c.snapshot.Users(o) {
+		for _, user := range c.Seen.Users(o) {
 			if seen[user.Object] || c.fate(user.Object) != survives {
 				continue
 			}
@@ -218,7 +263,7 @@ func (c *collector) dataLoss(involved []*graph.Object) []report.Effect {
 			continue
 		}
 		reason := fmt.Sprintf("its reclaim policy is Delete, so its %s of data is destroyed", graph.DetailOf[graph.Storage](o).Size)
-		switch claim := c.snapshot.ClaimOf(o); {
+		switch claim := c.Seen.ClaimOf(o); {
 		case c.fate(o) == deleted:
 		case c.fate(o) == blocked || claim != nil && c.fate(claim) == blocked:
 			reason += " once the deletion finishes"

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"auditor/audit/internal/catalog"
+	"auditor/audit/internal/deployer"
 	"auditor/audit/internal/graph"
 	"auditor/audit/internal/source/dump"
 	"auditor/audit/internal/source/offline"
@@ -48,6 +49,16 @@ func storage(claimMetadata string) []string {
 		object("PersistentVolume", "volume", "finalizers: [kubernetes.io/pv-protection]",
 			"spec: {persistentVolumeReclaimPolicy: Delete, capacity: {storage: 1Gi}, claimRef: {namespace: shop, name: claim}}"),
 	}
+}
+
+// deleting forecasts the deletion of one object, in a cluster that has no controllers but Kubernetes' own.
+func deleting(s *graph.Snapshot, target *graph.Object, cascade Cascade) report.Forecast {
+	known := catalog.Builtin().Facts
+	cluster := &Cluster{
+		Seen: s, Facts: known, Removal: deployer.NewJudge(graph.NewRound(s).Asker, known).Removal,
+		Controller: func(*graph.Object, string) *graph.Object { return nil },
+	}
+	return cluster.Forecast(&Request{Delete: []deployer.Item{{Object: target, Why: "it is the target"}}}, cascade)
 }
 
 // summary gives the names in each list that is not empty, with "~" after a race.
@@ -126,7 +137,7 @@ func TestForecasts(t *testing.T) {
 			target, _, _ := strings.Cut(rest, ",")
 			if diff := cmp.Diff(
 				test.want,
-				summary(Of(s, catalog.Builtin().Facts, s.Get(schema.GroupKind{Kind: first.Kind}, "shop", target), test.cascade)),
+				summary(deleting(s, s.Get(schema.GroupKind{Kind: first.Kind}, "shop", target), test.cascade)),
 			); diff != "" {
 				t.Error(diff)
 			}
@@ -174,7 +185,7 @@ func TestLargeShapesAreDeletedWhole(t *testing.T) {
 	for _, shape := range shapes {
 		shape.size /= 10 // The benchmark has the full sizes.
 		s, target := build(shape.size, shape.ownerOf)
-		if f := Of(s, catalog.Builtin().Facts, target, Foreground); len(f.Deleted) < shape.size || len(f.Survives)+len(f.Blocked) > 0 {
+		if f := deleting(s, target, Foreground); len(f.Deleted) < shape.size || len(f.Survives)+len(f.Blocked) > 0 {
 			t.Errorf("%s: %d deleted, %d survive and %d are blocked, of %d", shape.name, len(f.Deleted), len(f.Survives), len(f.Blocked), shape.size)
 		}
 	}
@@ -188,7 +199,7 @@ func BenchmarkForecast(b *testing.B) {
 				b.Run(fmt.Sprintf("%s/%s/%d", shape.name, cascade, size), func(b *testing.B) {
 					s, target := build(size, shape.ownerOf)
 					for b.Loop() {
-						Of(s, catalog.Builtin().Facts, target, cascade)
+						deleting(s, target, cascade)
 					}
 				})
 			}

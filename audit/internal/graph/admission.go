@@ -18,6 +18,8 @@ type Webhooks struct {
 	FailsClosed []Key
 	// URL is set if some webhook calls a URL instead of a Service.
 	URL bool
+	// Gates holds each of its webhooks, in order.
+	Gates []Gate
 }
 
 // CalledServices returns the Services that one of the [Hooks] makes the API server call.

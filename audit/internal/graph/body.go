@@ -102,6 +102,8 @@ type Selecting struct {
 	LoadBalancer bool
 	// External is set on an ExternalName Service.
 	External bool
+	// Exhausted is set on a disruption budget that allows no eviction now.
+	Exhausted bool
 }
 
 // Lock is a leader-election record, from a Lease or from an annotation.
@@ -167,7 +169,7 @@ type Class struct {
 	Default bool
 }
 
-// Health is the detail of a Namespace or an APIService.
+// Health is the detail of a Namespace, a Node or an APIService.
 type Health struct {
 	isDetail
 	// Problems holds the conditions that say something is wrong.

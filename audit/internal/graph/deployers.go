@@ -16,6 +16,8 @@ type Release struct {
 	// Objects and Hooks have an empty namespace where the manifest gives none. Objects includes the chart's crds/ folder.
 	Objects map[Key]bool
 	Hooks   map[Key]bool
+	// Fates holds those of both that an uninstall does not simply delete.
+	Fates map[Key]Fate
 	// Fault says why the record could not be read. Nothing else is set then.
 	Fault string
 }
@@ -53,6 +55,7 @@ type Inventory struct {
 	Keeps bool
 	// Cascades is set when deleting it deletes what it lists.
 	Cascades bool
+	Teardown Teardown
 }
 
 // InventoryKeys returns the keys under which an inventory may hold the object. Flux writes a colon in a name as two

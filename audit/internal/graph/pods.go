@@ -125,3 +125,9 @@ func (o *Object) Account() string {
 	}
 	return ""
 }
+
+// Paused reports whether the object is a workload that is scaled to zero or suspended.
+func (o *Object) Paused() bool {
+	workload := DetailOf[Workload](o)
+	return workload != nil && workload.Paused
+}

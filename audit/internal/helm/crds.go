@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"go.yaml.in/yaml/v3"
+
 	"auditor/audit/internal/graph"
 )
 
@@ -20,7 +22,8 @@ func (f *chartFile) UnmarshalJSON(data []byte) error {
 	if json.Unmarshal(data, &named) == nil && installed(named.Name) && json.Unmarshal(data, &file) == nil {
 		f.objects = map[graph.Key]bool{}
 		for document := range documents(withoutSpecs(string(file.Data))) {
-			_ = addManifest(f.objects, document) // What cannot be read here takes nothing from the release's own manifest.
+			// What cannot be read here takes nothing from the release's own manifest.
+			_ = eachObject(document, func(key graph.Key, _ *yaml.Node) { f.objects[key] = true })
 		}
 	}
 	return nil

@@ -9,7 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
+	"slices"
 
 	"go.yaml.in/yaml/v3"
 
@@ -31,7 +31,7 @@ func Read(encoded []byte) (*graph.Release, error) {
 	var stored struct {
 		Info                      info
 		Name, Namespace, Manifest string
-		Hooks                     list[struct{ Kind, Name, Manifest string }]
+		Hooks                     list[hook]
 		Chart                     struct{ Files list[chartFile] }
 	}
 	if err := json.Unmarshal(data, &stored); errors.Is(err, errTooMany) {
@@ -40,20 +40,51 @@ func Read(encoded []byte) (*graph.Release, error) {
 		return nil, errors.New("it does not hold a release")
 	}
 	release := &graph.Release{Namespace: stored.Namespace, Objects: map[graph.Key]bool{}, Hooks: map[graph.Key]bool{}}
-	if err := addManifest(release.Objects, stored.Manifest); err != nil {
-		return nil, err
-	}
+	release.Fates = map[graph.Key]graph.Fate{}
 	for _, file := range stored.Chart.Files {
-		maps.Copy(release.Objects, file.objects)
+		for key := range file.objects {
+			release.Objects[key], release.Fates[key] = true, graph.FromCRDFolder
+		}
+	}
+	err = eachObject(stored.Manifest, func(key graph.Key, document *yaml.Node) {
+		release.Objects[key] = true
+		// Helm deletes an object only if its document has no policy at all, whatever the policy says.
+		if delete(release.Fates, key); field(field(field(document, "metadata"), "annotations"), "helm.sh/resource-policy").Kind != 0 {
+			release.Fates[key] = graph.KeptByPolicy
+		}
+	})
+	if err != nil {
+		return nil, err
 	}
 	for _, hook := range stored.Hooks {
 		release.Hooks[graph.Key{Kind: hook.Kind, Name: hook.Name}] = true
-		if err := addManifest(release.Hooks, hook.Manifest); err != nil {
+		err := eachObject(hook.Manifest, func(key graph.Key, _ *yaml.Node) {
+			if release.Hooks[key] = true; !release.Objects[key] {
+				release.Fates[key] = max(release.Fates[key], hook.fate())
+			}
+		})
+		if err != nil {
 			return nil, err
 		}
 	}
 	release.Changed = stored.Info.changed()
 	return release, nil
+}
+
+type hook struct {
+	Kind, Name, Manifest string
+	Events               list[string]
+	DeletePolicies       list[string] `json:"delete_policies"`
+}
+
+func (h *hook) fate() graph.Fate {
+	switch {
+	case !slices.Contains(h.Events, "pre-delete") && !slices.Contains(h.Events, "post-delete"):
+		return graph.LeftHook
+	case slices.Contains(h.DeletePolicies, "hook-succeeded") && h.Kind != graph.CRD.Kind:
+		return graph.PassingHook
+	}
+	return graph.DeleteHook
 }
 
 func inflate(encoded []byte) ([]byte, error) {
@@ -77,7 +108,8 @@ func inflate(encoded []byte) ([]byte, error) {
 	return data, nil
 }
 
-func addManifest(keys map[graph.Key]bool, manifest string) error {
+// eachObject visits the objects of a manifest, each with the document that it is, or is an item of.
+func eachObject(manifest string, visit func(key graph.Key, document *yaml.Node)) error {
 	parsed := 0
 	for document := range documents(manifest) {
 		if parsed++; parsed > maxEntries {
@@ -88,7 +120,7 @@ func addManifest(keys map[graph.Key]bool, manifest string) error {
 			return err
 		}
 		for _, object := range root.Content {
-			if err := addObject(keys, object, true); err != nil {
+			if err := addObject(func(key graph.Key) { visit(key, object) }, object, true); err != nil {
 				return err
 			}
 		}
@@ -96,7 +128,7 @@ func addManifest(keys map[graph.Key]bool, manifest string) error {
 	return nil
 }
 
-func addObject(keys map[graph.Key]bool, object *yaml.Node, mayBeList bool) error {
+func addObject(add func(graph.Key), object *yaml.Node, mayBeList bool) error {
 	if object.Tag == "!!null" || object.Kind == yaml.MappingNode && len(object.Content) == 0 {
 		return nil
 	}
@@ -106,12 +138,12 @@ func addObject(keys map[graph.Key]bool, object *yaml.Node, mayBeList bool) error
 	switch {
 	case key.Name == "" && mayBeList && items.Kind != 0:
 		for _, item := range items.Content {
-			if err := addObject(keys, item, false); err != nil {
+			if err := addObject(add, item, false); err != nil {
 				return err
 			}
 		}
 	case key.Kind != "" && key.Name != "":
-		keys[key] = true
+		add(key)
 	case field(metadata, "generateName").Value == "":
 		return errors.New("its manifest has an object with no kind or name")
 	}

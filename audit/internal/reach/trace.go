@@ -43,10 +43,11 @@ type Trace struct {
 	// completed is set once the second step has run.
 	completed bool
 
-	names     *nameIndex
-	servers   map[*graph.Object][]*graph.Object
-	access    *access
-	operators *operators
+	names       *nameIndex
+	servers     map[*graph.Object][]*graph.Object
+	access      *access
+	operators   *operators
+	controllers map[controllerKey]controller
 	// definitions holds the CRDs of each API group, and neededAPIs the groups that something alive needs.
 	definitions            map[string][]*graph.Object
 	neededAPIs             map[string]*graph.Object
@@ -82,7 +83,7 @@ func New(ask *graph.Asker, known *facts.Facts, deployers *deployer.Judge, option
 		flow: life, seen: ask.Seen, ask: ask, facts: known, deployers: deployers, options: options,
 		needed: map[*graph.Object]link{}, assumed: map[*graph.Object]link{}, doubted: map[*graph.Object]bool{},
 		mentioned: map[*graph.Object]*graph.Object{}, followed: map[*graph.Object]bool{}, holding: map[*graph.Object]bool{},
-		neededAPIs: map[string]*graph.Object{}, running: map[string]*graph.PodIndex{},
+		neededAPIs: map[string]*graph.Object{}, running: map[string]*graph.PodIndex{}, controllers: map[controllerKey]controller{},
 	}
 	t.names, t.servers, t.definitions = indexNames(ask.Seen), indexServers(ask.Seen), indexDefinitions(ask.Seen)
 	t.manualSlices, t.customIn, t.confirmCustomResources = indexManualSlices(t.seen), memo(t.indexCustom), memo(t.readCustomResources)

@@ -14,7 +14,9 @@ import (
 func mutatingWebhooks(r *record, c *admissionv1.MutatingWebhookConfiguration) {
 	detail := &graph.Webhooks{}
 	for i := range c.Webhooks {
-		r.webhook(detail, &c.Webhooks[i].ClientConfig, c.Webhooks[i].Rules, c.Webhooks[i].FailurePolicy)
+		w := &c.Webhooks[i]
+		r.webhook(detail, &w.ClientConfig, w.Rules, w.FailurePolicy)
+		detail.Gates = append(detail.Gates, r.gate(w.Name, &w.ClientConfig, w.Rules, w.FailurePolicy, w.NamespaceSelector, w.ObjectSelector))
 	}
 	r.detail = detail
 }
@@ -22,7 +24,9 @@ func mutatingWebhooks(r *record, c *admissionv1.MutatingWebhookConfiguration) {
 func validatingWebhooks(r *record, c *admissionv1.ValidatingWebhookConfiguration) {
 	detail := &graph.Webhooks{}
 	for i := range c.Webhooks {
-		r.webhook(detail, &c.Webhooks[i].ClientConfig, c.Webhooks[i].Rules, c.Webhooks[i].FailurePolicy)
+		w := &c.Webhooks[i]
+		r.webhook(detail, &w.ClientConfig, w.Rules, w.FailurePolicy)
+		detail.Gates = append(detail.Gates, r.gate(w.Name, &w.ClientConfig, w.Rules, w.FailurePolicy, w.NamespaceSelector, w.ObjectSelector))
 	}
 	r.detail = detail
 }

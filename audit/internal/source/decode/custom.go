@@ -17,6 +17,7 @@ func BuiltinReaders() map[schema.GroupKind]Reader {
 	return map[schema.GroupKind]Reader{
 		graph.CRD:        custom(definition),
 		graph.APIService: custom(apiService),
+		graph.Node:       custom(node),
 
 		graph.ValidatingPolicy:        mentioning(admissionPolicy),
 		graph.MutatingPolicy:          mentioning(admissionPolicy),

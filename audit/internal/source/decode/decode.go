@@ -93,7 +93,9 @@ func (d *Decoder) JSON(r *graph.Resource, version string, data []byte) (*graph.O
 			if err != nil {
 				return nil, err
 			}
-			return d.withRules(o, version, fromJSON(data))
+			if o.Deletion == nil { // More than words is kept of what is being deleted.
+				return d.withRules(o, version, fromJSON(data))
+			}
 		}
 		var content map[string]any
 		if err := unmarshal(data, &content); err != nil {
@@ -135,6 +137,7 @@ func (d *Decoder) Unstructured(r *graph.Resource, version string, content map[st
 	}
 	d.begin(r, &metadata)
 	d.record.statusWritten = statusWritten(metadata.ManagedFields)
+	deleting(d.traits.Deletion, content)
 	if reduce, known := d.fields.Readers[r.GroupKind]; known {
 		if err := reduce(&d.record, content); err != nil {
 			return nil, err

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"google.golang.org/protobuf/encoding/protowire"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -19,11 +20,13 @@ const localServer = "https://kubernetes.default.svc"
 type applicationFields struct {
 	Metadata struct {
 		Annotations struct {
-			Skip string `json:"argocd.argoproj.io/skip-reconcile"`
+			Skip     string `json:"argocd.argoproj.io/skip-reconcile"`
+			Approved string `json:"argocd.argoproj.io/deletion-approved"`
 		}
 	}
 	Operation *struct{}
 	Spec      struct {
+		Project     string
 		Destination struct{ Server, Name string }
 		SyncPolicy  struct{ SyncOptions []string }
 	}
@@ -42,16 +45,22 @@ var excluded = regexp.MustCompile(`^Resource \S*/(\S+) (.+) is excluded in the s
 
 func application(r *record, a *applicationFields) {
 	to, options := a.Spec.Destination, a.Spec.SyncPolicy.SyncOptions
+	finalizer := r.finalizerLike("resources-finalizer.argocd.argoproj.io")
 	compared := a.Status.Sync.Status != "Unknown" && (len(a.Status.Resources) > 0 || a.Status.Sync.Status != "")
 	inventory := &graph.Inventory{
 		Objects: map[graph.Key]graph.Entry{},
 		Settled: compared && a.Operation == nil && !strings.EqualFold(a.Metadata.Annotations.Skip, "true"),
 		Remote:  to.Name == "" && !strings.HasPrefix(to.Server, localServer),
 		// Delete=false is not among these: it governs the Application's own deletion.
-		Keeps: slices.Contains(options, "Prune=false") || slices.Contains(options, "Prune=confirm"),
-		Cascades: !slices.Contains(options, "Delete=false") && slices.ContainsFunc(r.object.Finalizers, func(finalizer string) bool {
-			return strings.HasPrefix(finalizer, "resources-finalizer.argocd.argoproj.io")
-		}),
+		Keeps:    slices.Contains(options, "Prune=false") || slices.Contains(options, "Prune=confirm"),
+		Cascades: !slices.Contains(options, "Delete=false") && finalizer != "",
+		Teardown: graph.Teardown{
+			Finalizer: finalizer, Foreground: !strings.HasSuffix(finalizer, "/background"), Waits: true,
+			Project: a.Spec.Project, ConfirmAll: slices.Contains(options, "Delete=confirm"),
+		},
+	}
+	if approved, err := time.Parse(time.RFC3339, a.Metadata.Annotations.Approved); err == nil && r.object.Deletion != nil {
+		inventory.Teardown.Confirmed = !approved.Before(r.object.Deletion.Since)
 	}
 	if !strings.HasPrefix(to.Server, localServer) {
 		inventory.Cluster = to.Name
@@ -102,6 +111,7 @@ func kustomization(r *record, k *kustomizationFields) {
 		Settled:  ready && current && !k.Spec.Suspend && k.Status.Inventory != nil,
 		Remote:   k.Spec.KubeConfig != nil,
 		Cascades: deletes && !k.Spec.Suspend,
+		Teardown: graph.Teardown{Finalizer: r.finalizerLike("finalizers.fluxcd.io"), Waits: k.Spec.DeletionPolicy == "WaitForTermination"},
 	}
 	if k.Status.Inventory != nil {
 		for _, entry := range k.Status.Inventory.Entries {

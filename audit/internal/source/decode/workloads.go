@@ -124,7 +124,7 @@ func autoscaler(r *record, a *autoscalingv2.HorizontalPodAutoscaler) {
 }
 
 func disruptionBudget(r *record, b *policyv1.PodDisruptionBudget) {
-	r.detail = &graph.Selecting{Selector: r.selector(b.Spec.Selector)}
+	r.detail = &graph.Selecting{Selector: r.selector(b.Spec.Selector), Exhausted: b.Status.DisruptionsAllowed <= 0}
 }
 
 func priorityClass(r *record, c *schedulingv1.PriorityClass) {

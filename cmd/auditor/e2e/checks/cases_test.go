@@ -55,6 +55,9 @@ func everyReadingAgrees(t *testing.T, plane *controlplane.Plane) {
 	t.Helper()
 	plane.Apply(t, listOnly)
 	want := run(t, plane).Exits(t, 0, 3)
+	if slices.ContainsFunc(want.Report(t).Findings, func(f report.Finding) bool { return f.Reason == "conversion-down" }) {
+		return // A kind cannot be listed, so kubectl cannot dump the cluster.
+	}
 	for name, flags := range map[string][]string{
 		"dynamic":     {"--reader", "dynamic"},
 		"small pages": {"--page-size", "2"},

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -112,7 +113,7 @@ func clearErrors(t *testing.T, s scene) {
 		"ns/absent":                   "there is no Namespace absent",
 		"deploy/web --cascade gently": `unknown cascade "gently": use background, foreground or orphan`,
 		"deploy":                      "KIND/NAME",
-		"deploy/web deploy/other":     "name one object",
+		"deploy/web deploy/other":     "there is no Deployment other",
 		"deploy/web -o csv":           "csv",
 	} {
 		if r := s.run(
@@ -122,6 +123,21 @@ func clearErrors(t *testing.T, s scene) {
 		); r.Stdout != "" || !strings.Contains(r.Stderr, want) ||
 			strings.Count(r.Stderr, "\n") != 1 {
 			t.Errorf("%s: want one line with %q, got %q and %q", args, want, r.Stderr, r.Stdout)
+		}
+	}
+}
+
+func TestAStoreShowsALostOwner(t *testing.T) {
+	t.Parallel()
+	s, store := stage(t, "lost", settings), t.TempDir()
+	s.Apply(t, `{apiVersion: v1, kind: Secret, metadata: {name: child, namespace: lost, ownerReferences: [{apiVersion: v1, kind: ConfigMap,
+  name: settings, controller: true, uid: `+s.explain("cm/settings").Object.UID+`}]}}`)
+	e2e.Run(t, s.Env(), "run", "--store", store).Exits(t, 0, 3)
+	s.Kubectl(t, "delete", "configmap/settings", "-n", "lost", "--cascade=orphan")
+	for store, want := range map[string]bool{store: true, t.TempDir(): false} {
+		findings := e2e.Findings(s.explain("secret/child", "--store", store, "--min-age", "0").Findings)
+		if slices.Contains(findings, "lost-owner Secret lost/child") != want {
+			t.Errorf("want a lost owner: %t, got %q", want, findings)
 		}
 	}
 }

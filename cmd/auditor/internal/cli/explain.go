@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"slices"
 	"strings"
@@ -10,6 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"auditor/audit"
+	"auditor/cmd/auditor/internal/history"
+	"auditor/internal/termtext"
 	"auditor/report"
 )
 
@@ -17,7 +20,10 @@ type explainOptions struct {
 	settings   settings
 	connection connection
 	dumps      dumps
+	storage    storage
 	audit      audit.Options
+	selector   string
+	files      []string
 	namespace  string
 	cascade    string
 	output     string
@@ -27,31 +33,31 @@ type explainOptions struct {
 func newExplain() *cobra.Command {
 	o := &explainOptions{}
 	cmd := &cobra.Command{
-		Use:   "explain KIND/NAME",
-		Short: "Show an object's owners, dependents and users, and forecast its deletion",
+		Use:   "explain (KIND/NAME... | helm/RELEASE | KIND -l SELECTOR | -f FILE)",
+		Short: "Show an object's owners, dependents and users, and forecast a deletion or an uninstall",
 		Long: `Show an object's owners, dependents, users and findings, and forecast what kubectl delete would do:
 what goes, what survives and why, what blocks, which users break, and which volumes lose their data.
+Several objects are taken as one deletion. For helm/RELEASE it forecasts helm uninstall.
 It changes nothing. It exits 3 if a gap may hide part of the answer.`,
 		Example: `  auditor explain deploy/web -n shop
+  auditor explain helm/shop -n shop
+  auditor explain deploy,pvc -l app=web -n shop
   auditor explain ns/shop --cascade foreground -o json
   auditor explain --demo deploy/ledger -n payments`,
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) == 0 || len(args) > 2 || len(args) == 2 && strings.Contains(args[0], "/") {
-				return errors.New("name one object, as KIND/NAME")
-			}
-			return nil
-		},
 		RunE: o.run,
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVarP(&o.namespace, "namespace", "n", "", "the object's namespace (default the context's)")
+	flags.StringVarP(&o.selector, "selector", "l", "", "take the objects of the given kinds that have these labels")
+	flags.StringArrayVarP(&o.files, "filename", "f", nil, "take the objects in this file or folder of manifests, or - for standard input")
 	flags.StringVar(&o.cascade, "cascade", "", "background, foreground or orphan (default each in turn)")
 	flags.StringVarP(&o.output, "output", "o", "text", "text, json or yaml")
 	completeWith(cmd, "cascade", "background", "foreground", "orphan")
 	completeWith(cmd, "output", "text", "json", "yaml")
 	o.dumps.addFlags(cmd)
 	o.settings.addFlags(cmd)
+	o.storage.addFlags(cmd, clusterUsage)
 	addWaitFlags(cmd, &o.audit)
 	addTimeoutFlag(cmd, &o.timeout)
 	o.connection.addTuningFlags(cmd)
@@ -60,11 +66,11 @@ It changes nothing. It exits 3 if a gap may hide part of the answer.`,
 }
 
 func (o *explainOptions) run(cmd *cobra.Command, args []string) error {
-	if err := o.settings.load(cmd, "namespace", "output"); err != nil {
+	if err := o.settings.load(cmd, "namespace", "output", "selector", "filename"); err != nil {
 		return err
 	}
 	format, formatErr := parseFormat(o.output, report.Table, report.JSON, report.YAML)
-	target, targetErr := audit.ParseTarget(strings.Join(args, "/"), o.namespace)
+	targets, targetErr := o.targets(cmd, args)
 	source, sourceErr := o.dumps.source(cmd, &o.settings)
 	if err := cmp.Or(formatErr, targetErr, sourceErr, o.connection.validate(&o.settings)); err != nil {
 		return err
@@ -77,12 +83,18 @@ func (o *explainOptions) run(cmd *cobra.Command, args []string) error {
 			return err
 		}
 		defer cluster.Close()
-		source, target.Namespace = cluster, cmp.Or(target.Namespace, o.connection.defaultNamespace())
+		source = cluster
+		for i := range targets {
+			targets[i].Namespace = cmp.Or(targets[i].Namespace, o.connection.defaultNamespace())
+		}
+		if o.audit.Memory, err = o.memory(ctx, cluster); err != nil {
+			cmd.PrintErrln("Warning: lost-owner is not checked, as the store could not be read:", termtext.Clean(err.Error()))
+		}
 	}
 	progress := newProgress(cmd.ErrOrStderr())
 	o.audit.Policy, o.audit.Progress = o.settings.file.Policy, progress.update
 	o.audit.Rules, o.audit.Facts = o.settings.file.Rules, o.settings.file.Facts
-	explanation, err := audit.Explain(ctx, source, target, o.cascade, o.audit)
+	explanation, err := audit.ExplainAll(ctx, source, targets, o.cascade, o.audit)
 	if progress.clear(); err != nil {
 		return err
 	}
@@ -93,4 +105,52 @@ func (o *explainOptions) run(cmd *cobra.Command, args []string) error {
 		return exitGaps
 	}
 	return nil
+}
+
+// targets reads the arguments as kubectl delete does.
+func (o *explainOptions) targets(cmd *cobra.Command, args []string) ([]audit.Target, error) {
+	var targets []audit.Target
+	switch {
+	case len(o.files) > 0 && (len(args) > 0 || o.selector != ""):
+		return nil, errors.New("-f names the objects, so give no others and no selector")
+	case slices.Contains(o.files, "-") && slices.Contains(o.dumps.paths, "-"):
+		return nil, errors.New("-f and --from cannot both read standard input")
+	case len(o.files) > 0:
+		return audit.ReadTargets(cmd.Context(), o.files, cmd.InOrStdin(), o.namespace)
+	case o.selector != "" && (len(args) != 1 || strings.Contains(args[0], "/")):
+		return nil, errors.New("-l needs kinds and no names, as in deploy,pvc -l app=web")
+	case o.selector != "":
+		for kind := range strings.SplitSeq(args[0], ",") {
+			targets = append(targets, audit.SelectTarget(kind, o.namespace, o.selector))
+		}
+		return targets, nil
+	case len(args) == 0:
+		return nil, errors.New("name an object, as KIND/NAME, or use -l or -f")
+	}
+	prefix := ""
+	if len(args) > 1 && !strings.Contains(args[0], "/") {
+		prefix, args = args[0]+"/", args[1:]
+	}
+	for _, arg := range args {
+		target, err := audit.ParseTarget(prefix+arg, o.namespace)
+		if err != nil {
+			return nil, err
+		}
+		targets = append(targets, target)
+	}
+	return targets, nil
+}
+
+// memory returns what the cluster's last run left for lost-owner. It writes nothing.
+func (o *explainOptions) memory(ctx context.Context, cluster *audit.Cluster) ([]byte, error) {
+	store, err := o.storage.open(ctx, &o.settings, true, o.connection.config)
+	if err != nil {
+		return nil, err
+	}
+	ref := history.Ref{Cluster: cmp.Or(o.storage.cluster, cluster.Name()), UID: cluster.UID()}
+	past, err := history.Open(ctx, store, ref, history.Retention{})
+	if err != nil {
+		return nil, err
+	}
+	return past.Memory(), nil
 }

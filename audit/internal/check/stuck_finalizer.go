@@ -1,0 +1,161 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+
+	"auditor/audit/internal/catalog/facts"
+	"auditor/audit/internal/graph"
+	"auditor/report"
+)
+
+// controller is what can be seen of whoever should remove a finalizer.
+type controller struct {
+	workload *graph.Object
+	// found is No if it was looked for everywhere in the cluster.
+	found graph.Answer
+	runs  bool
+}
+
+func (t *tracer) controller(o *graph.Object, finalizer string) (c controller) {
+	c.workload, c.found = t.Life().Controller(o, finalizer)
+	c.runs = c.workload != nil && !c.workload.Paused() || c.workload == nil && t.answered(o)
+	return c
+}
+
+// answered reports whether something has lately written of the deletion in the object's status, as a controller elsewhere may.
+func (t *tracer) answered(o *graph.Object) bool {
+	if o.Body == nil || len(o.Deletion.Complaints) == 0 {
+		return false
+	}
+	written := time.Unix(o.Body.StatusWritten, 0)
+	return written.After(o.Deletion.Requested) && t.Seen.ReadAt(o).Sub(written) < t.LockStaleAfter
+}
+
+func (t *tracer) refused(o *graph.Object) bool { return len(t.refusals(admissionv1.Update, o)) > 0 }
+
+// heldByFinalizer is the hold of a finalizer that waits for nothing that can be seen.
+func (t *tracer) heldByFinalizer(o *graph.Object, name string, missing []report.Object) hold {
+	known, c := t.Facts.Finalizer(name), t.controller(o, name)
+	h := hold{
+		reason: "finalizer", root: o, onRoot: true, what: "the finalizer " + name, collector: finalizersAreNotItsJob,
+		key:      fmt.Sprintf("finalizer/%s/%s/%s/%t", name, o.Resource.Name(), o.Namespace, c.runs),
+		evidence: []string{fmt.Sprintf("%s is removed by %s. Forcing it would leak or lose %s.", name, known.RemovedBy, known.Leaks)},
+	}
+	if manager := o.Deletion.Managers[name]; manager != "" {
+		h.what += ", added by " + manager
+	}
+	for _, gone := range missing[:min(len(missing), maxHolds)] {
+		h.evidence = append(h.evidence, fmt.Sprintf("%s refers to %s, which does not exist. Its controller may need that.", brief(o), gone))
+	}
+	switch {
+	case c.runs && c.workload != nil:
+		h.reason, h.related = "controller-blocked", refs(c.workload)
+		h.evidence = append(h.evidence, fmt.Sprintf("Its controller looks to be %s, which is neither gone nor scaled to zero.", c.workload))
+		h.remedy = report.Remedy{
+			Summary: fmt.Sprintf("Do not remove the finalizer under a controller that runs. Read in the log of %s what it waits for.", c.workload),
+			Command: kubectl(c.workload, "logs", "--all-containers", "--tail=200"),
+		}
+	case c.runs:
+		h.reason = "controller-blocked"
+		h.evidence = append(h.evidence, "Its status has been written since, so its controller runs, though it was not found in this cluster.")
+		h.remedy = report.Remedy{Summary: "Mend what its status complains of, and let its controller finish.", Command: kubectl(o, "describe")}
+	case c.workload != nil:
+		h.related, h.remedy = refs(c.workload), resume(c.workload)
+		h.evidence = append(h.evidence, fmt.Sprintf("Its controller looks to be %s, which is scaled to zero.", c.workload))
+	case known.NeverForce:
+		h.remedy = report.Remedy{
+			Summary: fmt.Sprintf("Do not remove this finalizer. It is removed by %s: see what that waits for.", known.RemovedBy),
+			Command: kubectl(o, "describe"),
+		}
+	default:
+		if c.found == graph.No && name != graph.JobFinalizer {
+			h.evidence = append(h.evidence, "No workload in this cluster looks like its controller, so that is gone or runs elsewhere.")
+		}
+		t.offerForce(&h, name, &known)
+	}
+	return h
+}
+
+// offerForce gives the hold its last resort, and says what that destroys.
+func (t *tracer) offerForce(h *hold, name string, known *facts.Finalizer) {
+	o := h.root
+	summary := fmt.Sprintf("Bring back %s, and let it finish. Only if it is gone for good, clean up by hand and remove %s from %s. "+
+		"That leaks or loses %s.", known.RemovedBy, name, o, known.Leaks)
+	var released []*graph.Object
+	for _, dependent := range t.Seen.Dependents(o) {
+		if slices.Contains(known.Releases, dependent.Resource.Kind) && dependent.Deletion == nil {
+			released = append(released, dependent)
+			h.steps = append(h.steps, report.Step{
+				Summary: fmt.Sprintf("If %s is gone for good, do its work: take the reference to %s off %s, so that it is kept.",
+					known.RemovedBy, brief(o), dependent),
+				Command: removeRefs(dependent, func(i int) bool { return dependent.Owners[i].UID == o.UID }),
+			})
+		}
+	}
+	all := t.collected(o, nil)
+	force := report.Step{Summary: summary + t.losses(t.collected(o, released)), Command: removeFinalizer(o, name)}
+	h.steps, h.related = append(h.steps, force), refs(all...)
+	h.remedy = report.Remedy{Summary: summary + t.losses(all), Command: force.Command}
+	if len(released) > 0 { // One command must not be the one that destroys them.
+		h.remedy.Summary += " Take its owner references off " + sample(released) + " first."
+		h.remedy.Command = h.steps[0].Command
+	}
+}
+
+// collected returns what the collector deletes once the object has gone, those that hold data first.
+func (t *tracer) collected(o *graph.Object, except []*graph.Object) []*graph.Object {
+	if slices.Contains(o.Finalizers, graph.OrphanFinalizer) {
+		return nil
+	}
+	going, gone := []*graph.Object{o}, map[*graph.Object]bool{o: true}
+	for i := 0; i < len(going); i++ {
+		for _, dependent := range t.Seen.Dependents(going[i]) {
+			kept := slices.ContainsFunc(dependent.Owners, func(ref graph.OwnerRef) bool {
+				owner := t.Seen.Resolve(dependent, ref)
+				return owner.State == graph.Live && !gone[owner.Object] && owner.Object.Deletion == nil
+			})
+			if !kept && !gone[dependent] && dependent.Deletion == nil && !slices.Contains(except, dependent) {
+				going, gone[dependent] = append(going, dependent), true
+			}
+		}
+	}
+	rank := func(o *graph.Object) int {
+		return slices.Index([]string{graph.ConfigMap.Kind, graph.Secret.Kind, graph.Claim.Kind, graph.Namespace.Kind}, o.Resource.Kind)
+	}
+	slices.SortStableFunc(going[1:], func(a, b *graph.Object) int { return cmp.Compare(rank(b), rank(a)) })
+	return going[1:]
+}
+
+func (t *tracer) losses(collected []*graph.Object) string {
+	if len(collected) == 0 {
+		return ""
+	}
+	text := " The collector then deletes " + sample(collected)
+	if slices.ContainsFunc(collected, func(o *graph.Object) bool { return o.Is(graph.Claim, graph.Namespace) }) {
+		text += ", and the data in them may be destroyed"
+	}
+	return text + "."
+}
+
+// forceInOrder gives each hold that forces one of the object's finalizers the steps of all that do, from the last to the first.
+// A patch names a finalizer by its place, which removing an earlier one would shift.
+func forceInOrder(o *graph.Object, holds []hold) []hold {
+	forces := func(h hold) bool { return h.root == o && h.steps != nil }
+	var steps []report.Step
+	for _, h := range slices.Backward(holds) {
+		if forces(h) {
+			steps = append(steps, h.steps...)
+		}
+	}
+	for i := range holds {
+		if forces(holds[i]) {
+			holds[i].steps = steps
+		}
+	}
+	return holds
+}

@@ -1,0 +1,67 @@
+package check_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"auditor/audit"
+	"auditor/report"
+)
+
+const forcing = `"remove","path":"/metadata/finalizers`
+
+func TestAStuckDeletionIsToldItsRealReason(t *testing.T) {
+	r := parse(t, read(t, "stuck-deletion-controllers.yaml")).run(t, true, audit.Options{}).Report
+	for object, test := range map[string]struct{ says, never []string }{
+		"Wheel ops/tended":            {[]string{"logs deployment/mill", "the river is dry"}, []string{forcing, "all is well"}},
+		"Wheel default/untended":      {[]string{forcing, "then deletes PersistentVolumeClaim flour"}, []string{"deployment/mill"}},
+		"Restore default/paused":      {[]string{"scale deployment/velero"}, []string{forcing}},
+		"Pail default/remote":         {[]string{"the bucket is not empty"}, []string{forcing}},
+		"Store default/stranded":      {[]string{"ProviderConfig absent"}, []string{forcing}},
+		"Pail default/silent":         {[]string{"Secret default/far-key, which does not exist", forcing}, nil},
+		"ResourceClaim default/gpu":   {[]string{"Pod default/train"}, []string{forcing}},
+		"ConfigMap default/protected": {[]string{"Do not remove"}, []string{forcing}},
+		"Machine default/m1":          {[]string{"PodDisruptionBudget default/strict"}, []string{forcing, "roomy"}},
+		"Pod default/lost":            {[]string{"NodeStatusUnknown"}, []string{forcing}},
+		"Application default/careful": {[]string{"deletion-approved=", "deletes ConfigMap dear"}, []string{forcing}},
+		"Application default/parent":  {[]string{"waits for Deployment default/waved"}, []string{"patch applications"}},
+	} {
+		told := fmt.Sprint(about(t, r, object), causeOf(t, r, object))
+		for _, words := range slices.Concat(test.says, test.never) {
+			if says := strings.Contains(told, words); says != slices.Contains(test.says, words) {
+				t.Errorf("%s: says %q is %t in: %s", object, words, says, told)
+			}
+		}
+	}
+}
+
+func TestAChainIsOneCauseWithItsStepsInOrder(t *testing.T) {
+	for _, test := range []struct {
+		fixture string
+		objects []string
+		steps   []string
+	}{
+		{"controllers", []string{"Wheel default/untended"}, []string{"finalizers/1", "finalizers/0"}},
+		{"controllers", []string{"Application default/parent", "Deployment default/waved"}, []string{"configmap/precious", "deployment/waved"}},
+		{
+			"webhooks",
+			[]string{"Namespace guarded", "Wheel guarded/held", "ValidatingWebhookConfiguration guard"},
+			[]string{`"remove","path":"/webhooks/1"`, "wheels.mill.test/held"},
+		},
+		{"webhooks", []string{"Namespace geared", "CustomResourceDefinition gears.mill.test"}, []string{`{"strategy":"None"}`}},
+	} {
+		r := parse(t, read(t, "stuck-deletion-"+test.fixture+".yaml")).run(t, true, audit.Options{}).Report
+		cause := causeOf(t, r, test.objects[0])
+		for _, object := range test.objects {
+			if other := causeOf(t, r, object); other.ID != cause.ID {
+				t.Errorf("%s has another cause than %s: %s", object, test.objects[0], other.Summary)
+			}
+		}
+		changes := slices.DeleteFunc(cause.Steps, func(step report.Step) bool { return !strings.HasPrefix(step.Command, "kubectl patch") })
+		if !slices.EqualFunc(changes, test.steps, func(step report.Step, want string) bool { return strings.Contains(step.Command, want) }) {
+			t.Errorf("%s: the steps are %q, want %q", test.objects[0], changes, test.steps)
+		}
+	}
+}

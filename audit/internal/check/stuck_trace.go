@@ -1,0 +1,229 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+
+	"auditor/audit/internal/graph"
+	"auditor/report"
+)
+
+// maxHolds bounds the holds that one stuck deletion lists.
+const maxHolds = 4
+
+const finalizersAreNotItsJob = "Nothing: the collector never removes another controller's finalizer."
+
+// hold is what keeps a deletion from finishing, at the end of all that it waits for.
+type hold struct {
+	reason string
+	root   *graph.Object
+	// what names the thing that holds, and onRoot says whether it is a part of the root, as a finalizer is.
+	what   string
+	onRoot bool
+	// key is the same for the holds on different objects that one act mends, where they share no root.
+	key string
+	// path leads from the stuck object to the root.
+	path      *path
+	related   []report.Object
+	evidence  []string
+	collector string
+	remedy    report.Remedy
+	// steps stand in for the remedy, where it takes more than one.
+	steps []report.Step
+	// inTheWay is set if it may refuse or stall the steps that mend other holds.
+	inTheWay bool
+}
+
+func (h hold) holder(stuck *graph.Object) string {
+	if h.onRoot && h.root != stuck {
+		return fmt.Sprintf("%s, on %s", h.what, h.root)
+	}
+	return h.what
+}
+
+// tracer follows deletions to what holds them, and visits each object once.
+type tracer struct {
+	*Pass
+	traced map[*graph.Object][]hold
+	// awaited holds all that each deletion waits for directly, however many holds are listed.
+	awaited map[*graph.Object][]*graph.Object
+	// waiting holds the objects on the path being followed.
+	waiting    map[*graph.Object]bool
+	gates      func() []gate
+	podsByNode func() map[string][]*graph.Object
+}
+
+func newTracer(p *Pass) *tracer {
+	t := &tracer{
+		Pass: p, traced: map[*graph.Object][]hold{}, awaited: map[*graph.Object][]*graph.Object{}, waiting: map[*graph.Object]bool{},
+	}
+	t.gates, t.podsByNode = sync.OnceValue(t.readGates), sync.OnceValue(t.readPods)
+	return t
+}
+
+// holds returns at least one hold for an object that is being deleted.
+func (t *tracer) holds(o *graph.Object) []hold {
+	if holds, done := t.traced[o]; done {
+		return holds
+	}
+	t.waiting[o] = true
+	var holds, own []hold
+	if len(o.Finalizers) > 0 {
+		holds = t.refusals(admissionv1.Update, o)
+	}
+	if o.Is(graph.Namespace) {
+		holds = merge(holds, t.namespaceHolds(o))
+	}
+	for _, finalizer := range o.Finalizers {
+		own = append(own, t.finalizerHolds(o, finalizer)...)
+	}
+	if holds = merge(holds, forceInOrder(o, own)); len(holds) == 0 {
+		holds = []hold{t.lastResort(o)}
+	}
+	delete(t.waiting, o)
+	t.traced[o] = holds
+	return holds
+}
+
+func merge(holds, more []hold) []hold {
+	for _, h := range more {
+		if len(holds) < maxHolds && !slices.ContainsFunc(holds, func(known hold) bool { return known.root == h.root && known.what == h.what }) {
+			holds = append(holds, h)
+		}
+	}
+	return holds
+}
+
+// through returns the holds of the objects that a deletion waits for, as far as they are being deleted too.
+func (t *tracer) through(waiter *graph.Object, awaited []*graph.Object) []hold {
+	var holds []hold
+	for _, o := range awaited {
+		if o.Deletion == nil || t.waiting[o] {
+			continue
+		}
+		if t.awaited[waiter] = append(t.awaited[waiter], o); len(holds) == maxHolds {
+			continue
+		}
+		deeper := slices.Clone(t.holds(o))
+		for i, h := range deeper {
+			deeper[i].path = &path{object: o, next: h.path, length: 1}
+			if h.path != nil {
+				deeper[i].path.length += h.path.length
+			}
+		}
+		holds = merge(holds, deeper)
+	}
+	return holds
+}
+
+// emptying returns the holds of a deletion that must first delete other objects, and see them go.
+func (t *tracer) emptying(waiter *graph.Object, doomed []*graph.Object) []hold {
+	var holds []hold
+	for _, o := range doomed {
+		if o.Deletion == nil {
+			holds = merge(holds, t.refusals(admissionv1.Delete, o))
+		}
+	}
+	return merge(holds, t.through(waiter, doomed))
+}
+
+func (t *tracer) finalizerHolds(o *graph.Object, finalizer string) []hold {
+	switch {
+	case finalizer == graph.ForegroundFinalizer:
+		return t.foregroundHolds(o)
+	case finalizer == graph.OrphanFinalizer:
+		return nil
+	case finalizer == graph.CRDFinalizer && o.Is(graph.CRD):
+		return merge(t.conversionDown(o), t.emptying(o, t.Seen.Contents(o)))
+	case finalizer == graph.ClaimFinalizer && o.Is(graph.Claim):
+		t.Ask.Bodies(graph.Pod, o.Namespace)
+		return t.inUse(o, t.Seen.Mounters(o), "mounts it")
+	case finalizer == graph.VolumeFinalizer && o.Is(graph.Volume):
+		if t.Ask.Body(o) && t.Ask.Listed(graph.Claim, "") && t.Seen.ClaimOf(o) != nil {
+			return t.inUse(o, []*graph.Object{t.Seen.ClaimOf(o)}, "is bound to it")
+		}
+		return nil
+	}
+	return t.controllerHolds(o, finalizer)
+}
+
+func (t *tracer) foregroundHolds(o *graph.Object) []hold {
+	var holds []hold
+	var going []*graph.Object
+	for _, dependent := range t.Seen.Dependents(o) {
+		index := slices.IndexFunc(dependent.Owners, func(ref graph.OwnerRef) bool { return ref.UID == o.UID && ref.Blocking })
+		if index < 0 || len(holds) == maxHolds {
+			continue
+		}
+		unblock := report.Remedy{
+			Summary: "Set blockOwnerDeletion to false on the one reference that blocks. No finalizer needs removing.",
+			Command: patch(dependent, setRef(dependent, index, "blockOwnerDeletion", false)...),
+		}
+		switch {
+		case t.waiting[dependent]:
+			holds = append(holds, hold{
+				reason: "deadlock", root: dependent, remedy: unblock,
+				what:      fmt.Sprintf("a deadlock: %s waits for its dependent %s, which waits for it", brief(o), brief(dependent)),
+				collector: "Nothing, ever: it waits for each of them to go first.",
+			})
+		case dependent.Deletion != nil || collectable(t.Ask.Owners(dependent)):
+			going = append(going, dependent)
+		default:
+			holds = append(holds, hold{
+				reason: "unresolvable-reference", root: dependent, remedy: unblock,
+				what:      fmt.Sprintf("its blocking dependent %s, which has an owner reference that the collector cannot look up", dependent),
+				collector: "Nothing, ever: it will not delete that dependent, and waits for it all the same.",
+			})
+		}
+	}
+	return merge(holds, t.emptying(o, going))
+}
+
+func (t *tracer) inUse(o *graph.Object, users []*graph.Object, how string) []hold {
+	holds := t.through(o, users)
+	for _, user := range users {
+		if user.Deletion == nil {
+			holds = merge(holds, []hold{
+				{
+					reason:    "volume-in-use",
+					root:      user,
+					what:      fmt.Sprintf("%s, which still %s", user, how),
+					collector: finalizersAreNotItsJob,
+					evidence:  []string{"Forcing the deletion would take the storage from under its user."},
+					remedy: report.Remedy{
+						Summary: "If the data is needed, copy it now: the deletion finishes as soon as that user goes.",
+						Command: explainCommand(user),
+					},
+				},
+			})
+		}
+	}
+	return holds
+}
+
+// lastResort explains a deletion that nothing visible holds.
+func (t *tracer) lastResort(o *graph.Object) hold {
+	if h, held := t.heldByKubelet(o); held {
+		return h
+	}
+	if !t.Ask.SeesAll(false) {
+		return hold{
+			reason: "cause-unseen", root: o, what: "something that could not be seen, as the report has gaps",
+			collector: "Unknown: what the deletion waits for may be among what could not be read.",
+			remedy:    report.Remedy{Summary: "Close the report's gaps, and audit again.", Command: kubectl(o, "describe")},
+		}
+	}
+	h := hold{
+		reason: "controller-stalled", root: o, what: "nothing that could be seen: the control plane has not finished it",
+		collector: "A working collector would have finished its part by now.",
+		remedy:    report.Remedy{Summary: "Check that kube-controller-manager runs, and read its log.", Command: kubectl(o, "describe")},
+	}
+	if len(o.Finalizers) > 0 {
+		h.what = fmt.Sprintf("the finalizer %s, which the control plane should have removed from %s by now", o.Finalizers[0], brief(o))
+		h.evidence = []string{"Forcing it would leak or lose " + t.Facts.Finalizer(o.Finalizers[0]).Leaks + "."}
+	}
+	return h
+}

@@ -1,0 +1,118 @@
+package deployer
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"auditor/audit/internal/graph"
+	"auditor/report"
+)
+
+// Uninstall is what `helm uninstall` does to the objects that exist.
+type Uninstall struct {
+	Goes, Stays []Item
+	// Hooks holds those that it runs, which need not exist yet.
+	Hooks []report.Effect
+}
+
+// Records returns the stored revisions of a release, the latest first. With no namespace it looks in all.
+func (j *Judge) Records(namespace, name string) []*graph.Object {
+	var records []*graph.Object
+	for o := range j.seen.Each(graph.Secret, graph.ConfigMap) {
+		if o.IsHelmRecord() && o.Labels.Get("name") == name && (namespace == "" || o.Namespace == namespace) {
+			records = append(records, o)
+		}
+	}
+	slices.SortStableFunc(records, func(a, b *graph.Object) int { return cmp.Compare(b.HelmRevision(), a.HelmRevision()) })
+	return records
+}
+
+// Uninstall goes by the manifest of the latest revision alone, as Helm does, whether or not that was deployed.
+func (j *Judge) Uninstall(records []*graph.Object) (*Uninstall, error) {
+	latest := records[0]
+	if !j.ask.Body(latest) {
+		return nil, fmt.Errorf("%s could not be read", latest)
+	}
+	release := graph.DetailOf[graph.Content](latest).Release
+	if release == nil {
+		return nil, fmt.Errorf("its latest revision, %s, is marked superseded: roll back or upgrade it first", latest)
+	} else if release.Fault != "" {
+		return nil, fmt.Errorf("%s cannot be read: %s", latest, release.Fault)
+	}
+	id := releaseID{cmp.Or(release.Namespace, latest.Namespace), latest.Labels.Get("name")}
+	marked := func(o *graph.Object) bool {
+		return id == releaseID{o.Annotations.Get(graph.HelmReleaseNamespace), o.Annotations.Get(graph.HelmRelease)}
+	}
+	u, placed := &Uninstall{}, map[*graph.Object]bool{}
+	done := latest.Labels.Get("status") == "uninstalled"
+	for _, key := range sortedKeys(release) {
+		fate, found := release.Fates[key], j.withKey(graph.Key{Kind: key.Kind, Namespace: cmp.Or(key.Namespace, id.namespace), Name: key.Name})
+		if runs := fate == graph.DeleteHook || fate == graph.PassingHook; runs && !done {
+			u.Hooks = append(u.Hooks, j.hookEffect(key, id.namespace, fate))
+		}
+		for _, o := range preferring(found, marked) {
+			switch item := (Item{o, fateReasons[fate]}); {
+			case placed[o]:
+			case done:
+				u.Stays = append(u.Stays, Item{o, "the release is already uninstalled, so only its records go"})
+			case fate == graph.Uninstalled || fate == graph.PassingHook:
+				u.Goes = append(u.Goes, item)
+			default:
+				u.Stays = append(u.Stays, item)
+			}
+			placed[o] = true
+		}
+	}
+	for _, record := range records {
+		if record.Resource == latest.Resource {
+			u.Goes = append(u.Goes, Item{record, "it is the release's record, which --keep-history would keep"})
+		}
+	}
+	for _, o := range j.seen.Objects() {
+		if marked(o) && !placed[o] && len(o.Owners) == 0 {
+			u.Stays = append(u.Stays, Item{o, "it has the release's marks, but is not in the manifest of the latest revision"})
+		}
+	}
+	return u, nil
+}
+
+var fateReasons = map[graph.Fate]string{
+	graph.Uninstalled:   "it is in the release's manifest",
+	graph.KeptByPolicy:  "the manifest gives it a helm.sh/resource-policy",
+	graph.FromCRDFolder: "Helm never deletes what it installed from crds/",
+	graph.LeftHook:      "it is a hook, which Helm does not uninstall",
+	graph.DeleteHook:    "it is a hook that the uninstall makes anew, and then leaves",
+	graph.PassingHook:   "it is a hook that the uninstall runs, and deletes if it succeeds",
+}
+
+func sortedKeys(release *graph.Release) []graph.Key {
+	keys := slices.AppendSeq(slices.Collect(maps.Keys(release.Objects)), maps.Keys(release.Hooks))
+	slices.SortFunc(keys, func(a, b graph.Key) int {
+		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Namespace, b.Namespace))
+	})
+	// A hook is also listed without the namespace that its manifest gives.
+	return slices.DeleteFunc(slices.Compact(keys), func(key graph.Key) bool {
+		_, inManifest := release.Fates[key]
+		return !inManifest && !release.Objects[key]
+	})
+}
+
+func (j *Judge) hookEffect(key graph.Key, namespace string, fate graph.Fate) report.Effect {
+	effect := report.Effect{Object: report.Object{Kind: key.Kind, Namespace: cmp.Or(key.Namespace, namespace), Name: key.Name}}
+	if i := slices.IndexFunc(j.seen.Resources(), func(r *graph.Resource) bool { return r.Kind == key.Kind }); i >= 0 {
+		r := j.seen.Resources()[i]
+		if effect.APIVersion = r.APIVersion(); !r.Namespaced {
+			effect.Namespace = ""
+		}
+	}
+	effect.Reason = "the uninstall creates this hook, and leaves it behind"
+	if fate == graph.PassingHook {
+		effect.Reason = "the uninstall creates this hook, and deletes it if it succeeds"
+	}
+	if key.Kind == graph.Job.Kind || key.Kind == graph.Pod.Kind {
+		effect.Reason += "; it waits for it, fails if it fails, and whatever it does is not foreseen"
+	}
+	return effect
+}

@@ -1,0 +1,89 @@
+package forecast
+
+import (
+	"fmt"
+	"slices"
+
+	"auditor/audit/internal/deployer"
+	"auditor/audit/internal/graph"
+	"auditor/audit/internal/lock"
+	"auditor/report"
+)
+
+// leftBehind returns what served the objects that go and is not theirs: a StatefulSet's claims, and the locks that Pods held.
+func (c *collector) leftBehind() []deployer.Item {
+	var items []deployer.Item
+	going := func(o *graph.Object) bool { return o != nil && c.nodes[o] != nil && c.nodes[o].why != "" }
+	for claim := range c.Seen.Each(graph.Claim) {
+		if set := c.Seen.ClaimingSet(claim); going(set) && len(claim.Owners) == 0 {
+			why := fmt.Sprintf("%s does not delete its claims", set)
+			if storage := graph.DetailOf[graph.Storage](claim); storage != nil && storage.Volume != "" {
+				why += ", so it goes on holding " + storage.Size
+			}
+			items = append(items, deployer.Item{Object: claim, Why: why})
+		}
+	}
+	for o := range c.Seen.Each(graph.Lease) {
+		record := graph.DetailOf[graph.Lock](o)
+		if record == nil || len(o.Owners) > 0 {
+			continue
+		}
+		users := slices.Clone(lock.Holders(c.Seen, record))
+		for _, user := range c.Seen.Referrers(o) {
+			users = append(users, user.Object)
+		}
+		if i := slices.IndexFunc(users, going); i >= 0 {
+			items = append(items, deployer.Item{Object: o, Why: fmt.Sprintf("it is a lock of %s, and nothing deletes it", users[i])})
+		}
+	}
+	return items
+}
+
+// lostController returns the workload behind one of the object's finalizers, if this deletion takes it.
+func (c *collector) lostController(o *graph.Object, finalizer string) *graph.Object {
+	if controller := c.Controller(o, finalizer); controller != nil && c.nodes[controller] != nil && c.nodes[controller].why != "" {
+		return controller
+	}
+	return nil
+}
+
+// stranded returns the surviving custom resources whose finalizers nothing will remove any more.
+func (c *collector) stranded() []report.Effect {
+	if !slices.ContainsFunc(c.touched, func(n *node) bool { return n.Is(graph.PodMakers...) }) {
+		return nil
+	}
+	var effects []report.Effect
+	for _, o := range c.Seen.Objects() {
+		if o.Resource.Builtin || len(o.Finalizers) == 0 || c.fate(o) != survives {
+			continue
+		}
+		for _, finalizer := range strangers(c.node(o)) {
+			if controller := c.lostController(o, finalizer); controller != nil {
+				reason := fmt.Sprintf("its controller, %s, goes, so its finalizer %s will block its deletion: delete it first", controller, finalizer)
+				effects = append(effects, report.Effect{Object: o.Ref(), Reason: reason})
+				break
+			}
+		}
+	}
+	return effects
+}
+
+// unforeseen returns the objects whose deletion sets a controller to work that may delete more than the forecast shows.
+func (c *collector) unforeseen() []report.Effect {
+	var effects []report.Effect
+	for _, n := range c.touched {
+		if n.removal != nil && n.removal.Unseen != "" {
+			effects = append(effects, report.Effect{Object: n.Ref(), Reason: n.removal.Unseen})
+		}
+		for _, finalizer := range strangers(n) {
+			if known := c.Facts.Finalizer(finalizer); !known.Guards {
+				reason := fmt.Sprintf("for its finalizer %s, %s may delete more", finalizer, known.RemovedBy)
+				if known.Names != nil {
+					reason += ": " + known.Leaks
+				}
+				effects = append(effects, report.Effect{Object: n.Ref(), Reason: reason})
+			}
+		}
+	}
+	return effects
+}

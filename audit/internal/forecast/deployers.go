@@ -1,0 +1,87 @@
+package forecast
+
+import (
+	"fmt"
+	"slices"
+
+	"auditor/audit/internal/deployer"
+	"auditor/audit/internal/graph"
+)
+
+// undeploy deletes what an Application or a Kustomization lists. The cascade of its own deletion makes no difference.
+func (c *collector) undeploy(n *node) {
+	if n.removal = c.Removal(n.Object); n.removal == nil || refusal(n.removal) != "" {
+		return
+	}
+	cascade := Background
+	if n.removal.Foreground {
+		cascade = Foreground
+	}
+	n.undeploying = n.removal.Goes
+	for _, item := range n.removal.Goes {
+		inner := c.node(item.Object)
+		inner.deployers = append(inner.deployers, n)
+		c.delete(inner, cascade, item.Why)
+	}
+}
+
+// refusal says why a deployer will delete nothing for now, or is empty.
+func refusal(removal *deployer.Removal) string {
+	switch {
+	case removal.LostProject:
+		return fmt.Sprintf("its AppProject %s is gone, and Argo CD deletes nothing without it", removal.Project)
+	case len(removal.Unconfirmed) > 0:
+		return fmt.Sprintf("Argo CD deletes nothing until the deletion of %s is confirmed", removal.Unconfirmed[0])
+	}
+	return ""
+}
+
+// deployerHolder is [collector.holder] for a deployer's own finalizer.
+func (c *collector) deployerHolder(n *node) string {
+	if why := refusal(n.removal); why != "" {
+		return why
+	}
+	for ; n.removal.Waits && len(n.undeploying) > 0; n.undeploying = n.undeploying[1:] {
+		if awaited := n.undeploying[0].Object; !c.node(awaited).gone {
+			return "it waits for " + awaited.String()
+		}
+	}
+	return ""
+}
+
+// spared returns the objects that a deployer lists and does not delete, or not yet.
+func spared(n *node) []deployer.Item {
+	if n.removal == nil {
+		return nil
+	}
+	items := slices.Clone(n.removal.Stays)
+	if refusal(n.removal) != "" {
+		for _, item := range n.removal.Goes {
+			items = append(items, deployer.Item{Object: item.Object, Why: "it goes as soon as " + n.String() + " is unblocked"})
+		}
+	}
+	return items
+}
+
+// strangers returns the object's finalizers whose controllers the forecast does not play.
+func strangers(n *node) []string {
+	var finalizers []string
+	for _, finalizer := range n.Finalizers {
+		if !played(n, finalizer) {
+			finalizers = append(finalizers, finalizer)
+		}
+	}
+	return finalizers
+}
+
+func played(n *node, finalizer string) bool {
+	switch finalizer {
+	case graph.ForegroundFinalizer, graph.OrphanFinalizer, graph.JobFinalizer, graph.CRDFinalizer:
+		return true
+	case graph.ClaimFinalizer:
+		return n.Is(graph.Claim)
+	case graph.VolumeFinalizer, "external-provisioner.volume.kubernetes.io/finalizer", "kubernetes.io/pv-controller":
+		return n.Is(graph.Volume) // Its own driver removes the last two, as it deletes the disk.
+	}
+	return n.removal != nil && finalizer == n.removal.Finalizer
+}
