@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
@@ -15,9 +16,17 @@ func rect(class, x, width string, vertical ...g.Node) g.Node {
 }
 
 func (v htmlView) barCharts() g.Node {
-	return g.If(len(v.overview.open) > 0, h.Div(h.Class("columns"),
+	return g.If(len(v.overview.open) > 0, g.Group{
+		g.If(v.hasTeams(), v.barChart("team", func(f *Finding) string { return teamLabel(f.Team) })),
 		v.barChart("check", func(f *Finding) string { return f.Check }),
 		v.barChart("namespace", (*Finding).namespaceLabel),
+	})
+}
+
+func legend(hasGaps bool) g.Node {
+	key := func(class, label string) g.Node { return h.Span(h.Class(class), page.Text(label)) }
+	return h.P(h.Class("legend"), page.Spaced(
+		key("error", "Errors"), key("warning", "Warnings"), key("info", "Info"), g.If(hasGaps, key("gap", "Had gaps, so may be too low")),
 	))
 }
 
@@ -26,7 +35,7 @@ func (v htmlView) barChart(filter string, labelOf func(*Finding) string) g.Node 
 	labels, counts := countBy(v.overview.open, labelOf)
 	bar := func(label string) g.Node {
 		stack := segments(counts[label], counts[labels[0]].total(), false)
-		return h.Li(h.A(h.Href(page.FilterLink(filter, label, "allowed", "no")), page.Spaced(
+		return h.Li(h.A(page.Adds(filter, label, "allowed", "no"), page.Spaced(
 			h.Span(page.Text(label)),
 			h.SVG(h.Role("img"), h.TitleEl(page.Text(counts[label].bySeverity())),
 				g.Map(stack, func(s segment) g.Node { return rect(s.severity, s.start, s.size, h.Height("100%")) }),
@@ -35,43 +44,45 @@ func (v htmlView) barChart(filter string, labelOf func(*Finding) string) g.Node 
 		)))
 	}
 	omitted := max(len(labels)-mostBars, 0)
-	return h.Section(h.ID("by-"+filter), h.Class("card"), h.H2(page.Text("By "+filter)),
+	return h.Section(h.ID("by-"+filter), h.Class("card"), h.H2(page.Text("By "+filter)), legend(false),
 		h.Ul(h.Class("bars"), g.Map(labels[:len(labels)-omitted], bar)),
 		g.If(omitted > 0, h.P(h.Class("muted more"), page.Text("And "+words.Number(omitted)+" more. The filters below list them all."))),
 	)
 }
 
-// trendChart has a column for each recent run. It is nil until there are two runs to compare.
-func (v htmlView) trendChart() g.Node {
-	points := v.Trend[max(len(v.Trend)-mostColumns, 0):]
+// trendChart has a column for each recent point, which is a run or a day. It is nil until there are two to compare.
+func trendChart(trend []Point, unit string) g.Node {
+	points := trend[max(len(trend)-mostColumns, 0):]
 	if len(points) < 2 {
 		return nil
 	}
-	top, hasGaps := 1, false
-	for _, point := range points {
-		top, hasGaps = max(top, point.total()), hasGaps || point.Gaps > 0
-	}
-	// Each run has a slot of eight units, of which its column fills the middle six.
-	var columns g.Group
-	for i, point := range points {
-		columns = append(columns, trendColumn(point, percent(8*i+1, 8*len(points)), percent(6, 8*len(points)), top))
-	}
+	columns, top := trendColumns(points)
 	first, last := points[0], points[len(points)-1]
-	summary := fmt.Sprintf("From %s to %s open findings. The figures follow in a table.",
-		words.Number(first.total()), words.Number(last.total()))
-	key := func(class, label string) g.Node { return h.Span(h.Class(class), page.Text(label)) }
 	return h.Section(h.ID("trend"), h.Class("card"),
-		h.H2(page.Text(fmt.Sprintf("Open findings, last %d runs", len(points)))),
-		h.P(h.Class("legend"), page.Spaced(
-			key("error", "Errors"), key("warning", "Warnings"), key("info", "Info"), g.If(hasGaps, key("gap", "Had gaps, so may be too low")),
-		)),
+		h.H2(page.Text("Open findings, last "+words.Count(len(points), unit))),
+		legend(slices.ContainsFunc(points, func(p Point) bool { return p.Gaps > 0 })),
 		h.Div(h.Class("plot"),
 			h.Div(h.Class("scale muted"), h.Aria("hidden", "true"), h.Span(page.Number(top)), h.Span(page.Number(0))),
-			h.SVG(h.Role("img"), h.Aria("label", summary), columns),
+			columns,
 			h.Div(h.Class("dates muted"), h.Span(page.Text(words.Minute(first.At))), h.Span(page.Text(words.Minute(last.At)))),
 		),
 		h.Details(h.Summary(page.Text("Figures")), trendTable(points)),
 	)
+}
+
+// trendColumns draws at least one point, and returns the count at the top of the drawing.
+func trendColumns(points []Point) (drawing g.Node, top int) {
+	top = 1
+	for _, point := range points {
+		top = max(top, point.total())
+	}
+	// Each point has a slot of eight units, of which its column fills the middle six.
+	var columns g.Group
+	for i, point := range points {
+		columns = append(columns, trendColumn(point, percent(8*i+1, 8*len(points)), percent(6, 8*len(points)), top))
+	}
+	summary := fmt.Sprintf("From %s to %s open findings.", words.Number(points[0].total()), words.Number(points[len(points)-1].total()))
+	return h.SVG(h.Role("img"), h.Aria("label", summary), columns), top
 }
 
 func trendColumn(p Point, x, width string, top int) g.Node {
@@ -87,7 +98,7 @@ func trendTable(points []Point) g.Node {
 	heading := func(name string) g.Node { return h.Th(g.Attr("scope", "col"), page.Text(name)) }
 	cell := func(n int) g.Node { return h.Td(page.Number(n)) }
 	return h.Table(
-		h.Tr(g.Map([]string{"Run", "Errors", "Warnings", "Info", "Gaps"}, heading)),
+		h.Tr(g.Map([]string{"Time", "Errors", "Warnings", "Info", "Gaps"}, heading)),
 		g.Map(points, func(p Point) g.Node {
 			return h.Tr(h.Td(page.Text(words.Minute(p.At))), g.Map([]int{p.Errors, p.Warnings, p.Infos, p.Gaps}, cell))
 		}),

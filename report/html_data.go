@@ -3,6 +3,8 @@ package report
 import (
 	"cmp"
 	"io"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -34,28 +36,51 @@ func (v htmlView) writeScriptData(w io.Writer) error {
 			err = cmp.Or(err, out.WriteToken(token))
 		}
 	}
-	actions := byUrgency(v.Actions)
-
 	write(jsontext.BeginObject, jsontext.String("strings"), jsontext.BeginArray)
-	data := &scriptData{positions: map[string]int{}, store: func(text string) { write(jsontext.String(termtext.Clean(text))) }}
-	for f, status := range v.listed {
-		data.finding(f, status)
-	}
-	for _, a := range actions {
-		data.refer(a.texts()...)
-	}
-
-	write(jsontext.EndArray, jsontext.String("findings"), jsontext.BeginArray)
-	data = &scriptData{positions: map[string]int{}, store: func(string) {}}
-	for f, status := range v.listed {
-		err = cmp.Or(err, json.MarshalEncode(out, data.finding(f, status)))
-	}
-	write(jsontext.EndArray, jsontext.String("actions"), jsontext.BeginArray)
-	for _, a := range actions {
-		err = cmp.Or(err, json.MarshalEncode(out, data.refer(a.texts()...)))
-	}
+	v.walk(func(text string) { write(jsontext.String(termtext.Clean(text))) }, func(string) {}, func(...[]int) {})
+	v.walk(
+		func(string) {},
+		func(name string) { write(jsontext.EndArray, jsontext.String(name), jsontext.BeginArray) },
+		func(lists ...[]int) { err = cmp.Or(err, json.MarshalEncode(out, lists)) },
+	)
 	write(jsontext.EndArray, jsontext.EndObject)
 	return err
+}
+
+// walk is one pass. It calls begin with the name of each list, and row with each of its entries.
+func (v htmlView) walk(store func(string), begin func(name string), row func(...[]int)) {
+	d := &scriptData{positions: map[string]int{}, store: store}
+	begin("causes")
+	// The findings of an earlier release do not name their causes.
+	causeOf := make(map[*Finding]string, len(v.findings))
+	for i := range v.causes {
+		c := &v.causes[i]
+		for _, id := range c.Findings {
+			causeOf[v.findings[id]] = c.ID
+		}
+		row(d.cause(c, v.addsToRemedies(i))...)
+	}
+	begin("findings")
+	for f, status := range v.listed {
+		row(d.finding(f, status, cmp.Or(causeOf[f], f.Cause))...)
+	}
+	begin("actions")
+	for _, a := range byUrgency(v.Actions) {
+		row(d.refer(a.stage(), a.Object.String(), a.Reason, words.Minute(a.Due), a.Finding))
+	}
+	begin("gaps")
+	for _, gap := range unacceptedFirst(v.Gaps) {
+		row(d.refer(gap.subject(), gap.Namespace, gap.Cause, wordIf(gap.Accepted, "accepted")))
+	}
+	begin("scope")
+	row(d.refer(v.Run.Namespaces...))
+}
+
+func wordIf(holds bool, word string) string {
+	if holds {
+		return word
+	}
+	return ""
 }
 
 // listed yields the findings in the page's order.
@@ -75,17 +100,39 @@ func (v htmlView) listed(yield func(*Finding, Status) bool) {
 	}
 }
 
-func (a *Action) texts() []string {
-	return []string{a.stage(), a.Object.String(), a.Reason, words.Minute(a.Due), a.Finding}
+// cause returns a cause's fields, and then one list for each step.
+func (d *scriptData) cause(c *Cause, hasOwnSteps bool) [][]int {
+	lists := [][]int{d.refer(c.ID, c.Summary, string(c.Severity), c.Holds.String(), wordIf(hasOwnSteps, "yes"))}
+	for _, step := range c.Steps {
+		lists = append(lists, d.refer(step.Summary, termtext.Command(step.Command)))
+	}
+	return lists
+}
+
+// namePattern is the glob by which a rule matches this name. A character that cannot be shown stands as "?".
+func namePattern(name string) string {
+	var pattern strings.Builder
+	for _, r := range name {
+		switch {
+		case termtext.Hidden(r) || r == utf8.RuneError:
+			r = '?'
+		case strings.ContainsRune(`*?[!\`, r):
+			pattern.WriteByte('\\')
+		}
+		pattern.WriteRune(r)
+	}
+	return pattern.String()
 }
 
 // finding returns a finding's fields, its evidence, its related objects, and then one list for each owner.
-func (d *scriptData) finding(f *Finding, status Status) [][]int {
-	allowed := ""
+func (d *scriptData) finding(f *Finding, status Status, cause string) [][]int {
+	aside, allowedFor, remedy := wordIf(f.Baselined, "baselined"), "", f.Remedy
 	if f.Allowed != nil {
-		allowed = cmp.Or(f.Allowed.reasonText(), "no reason given")
-	} else if f.Baselined {
-		allowed = "It is in the baseline."
+		aside, allowedFor = "allowed", cmp.Or(f.Allowed.reasonText(), "no reason given")
+	}
+	// Nobody is invited to delete what someone keeps on purpose, what is gone, or what this run could not check.
+	if f.Allowed != nil || f.Pruned || status == Resolved || status == Unverified {
+		remedy = Remedy{}
 	}
 	var related []string
 	for _, object := range f.Related {
@@ -93,8 +140,9 @@ func (d *scriptData) finding(f *Finding, status Status) [][]int {
 	}
 	lists := [][]int{
 		d.refer(f.ID, f.Check, f.Reason, string(f.Severity), string(status),
-			f.Object.APIVersion, f.Object.Kind, f.Object.Path(), f.namespaceLabel(), f.Object.UID,
-			f.Message, f.Collector, f.Remedy.Summary, termtext.Command(f.Remedy.Command), words.Minute(f.FirstSeen), allowed),
+			f.Object.APIVersion, f.Object.Kind, f.Object.Namespace, f.Object.Name, namePattern(f.Object.Name), f.namespaceLabel(), f.Object.UID,
+			f.Message, f.Collector, remedy.Summary, termtext.Command(remedy.Command), words.Minute(f.FirstSeen), aside, allowedFor,
+			cause, teamLabel(f.Team), f.Holds.String()),
 		d.refer(f.Evidence...),
 		d.refer(related...),
 	}

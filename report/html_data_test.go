@@ -13,7 +13,7 @@ func TestThePagesStringsStayInStepWhenTheirMemoryStartsAfresh(t *testing.T) {
 		r.Findings[i] = Finding{ID: strconv.Itoa(i), Check: "shared", Evidence: []string{"of " + strconv.Itoa(i)}}
 	}
 	var out bytes.Buffer
-	if err := (htmlView{Report: r, overview: newOverview(r)}).writeScriptData(&out); err != nil {
+	if err := newHTMLView(r).writeScriptData(&out); err != nil {
 		t.Fatal(err)
 	}
 	var data struct {

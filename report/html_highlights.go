@@ -7,12 +7,11 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
-	"auditor/internal/termtext"
 	"auditor/internal/words"
 	"auditor/report/internal/page"
 )
 
-// highlights is how many findings each list at the top of the page shows.
+// highlights is how many entries each list at the top of the page shows.
 const highlights = 5
 
 func headline(f *Finding, status Status) g.Node {
@@ -21,34 +20,25 @@ func headline(f *Finding, status Status) g.Node {
 		label = string(status)
 	}
 	return h.Div(h.Class("headline"), page.Spaced(
-		h.Span(h.Class("tag "+termtext.Clean(label)), page.Text(label)),
+		page.Toned(label),
 		h.A(h.Href(page.FilterLink("q", f.ID, "status", "any")), page.Text(f.Object.Kind+" "), h.Strong(page.Text(f.Object.Path()))),
 		h.Span(h.Class("check"), page.Text(f.Check)),
 	))
 }
 
-// mostUrgent picks from findings that are worst first. Within a severity the checks take turns, so a noisy one hides no other.
-func mostUrgent(findings []*Finding) []*Finding {
-	var first []*Finding
-	for _, severity := range []Severity{Error, Warning, Info} {
-		var turns [highlights][]*Finding
-		taken := map[string]int{}
-		for _, f := range findings {
-			if f.Severity == severity && taken[f.Check] < highlights {
-				turns[taken[f.Check]] = append(turns[taken[f.Check]], f)
-				taken[f.Check]++
-			}
-		}
-		first = append(first, slices.Concat(turns[:]...)...)
+// causesCard lists the first causes. The script replaces them with all, and their steps.
+func (v htmlView) causesCard() g.Node {
+	first := v.causes[:min(len(v.causes), highlights)]
+	row := func(c Cause) g.Node {
+		return h.Li(page.Toned(string(c.Severity)), page.Text(" "+c.Summary), page.Muted(v.facts(&c, v.Run.Previous != "")))
 	}
-	return first[:min(len(first), highlights)]
-}
-
-func (v htmlView) attention() g.Node {
-	urgent, total := mostUrgent(v.overview.open), len(v.overview.open)
-	return g.If(total > 0, page.Card("attention", "card", "Needs attention first",
-		h.Ul(h.Class("rows"), g.Map(urgent, func(f *Finding) g.Node { return h.Li(headline(f, f.Status), page.Muted(f.Message)) })),
-		g.If(total > len(urgent), h.P(h.Class("more"), page.Link(page.FilterLink("allowed", "no"), "All "+words.Number(total)+" open findings"))),
+	return g.If(len(first) > 0, h.Section(h.ID("causes"), h.Class("card"), h.Aria("labelledby", "causes-title"),
+		h.Div(h.Class("masthead"),
+			h.H2(h.ID("causes-title"), page.Text(words.Count(len(v.causes), "cause")+", the most important first")),
+			h.Form(h.AutoComplete("off"), g.Attr("hidden"), v.teamChoice()),
+		),
+		h.Ul(h.Class("rows without-script"), g.Map(first, row)),
+		pager(),
 	))
 }
 

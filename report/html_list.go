@@ -7,27 +7,50 @@ import (
 	"auditor/report/internal/page"
 )
 
-// findings is the empty frame that the script fills.
-func (v htmlView) findings() g.Node {
-	return g.If(v.hasFindings(), h.Section(h.ID("findings"), h.Class("card"), h.Aria("labelledby", "findings-title"),
+// findingsCard is the empty frame that the script fills.
+func (v htmlView) findingsCard() g.Node {
+	return g.If(v.hasList(), h.Section(h.ID("findings"), h.Class("card"), h.Aria("labelledby", "findings-title"),
 		g.If(v.Run.Previous != "", g.Attr("data-compared")),
-		h.H2(h.ID("findings-title"), h.TabIndex("-1"), page.Text("Findings")),
+		h.H2(h.ID("findings-title"), page.Text("Findings")),
 		withoutScript("The full list needs JavaScript. The JSON report holds the same findings."),
 		h.Form(h.ID("filters"), h.Role("search"), h.AutoComplete("off"), g.Attr("hidden"),
 			h.Label(h.Class("search"), page.Text("Search "), h.Input(
 				h.Name("q"), h.Type("search"), h.Placeholder("Name, kind, message or UID (press /)"),
 				g.Attr("spellcheck", "false"), g.Attr("autocapitalize", "off"),
 			)),
-			choice("Severity", "severity", option("", "Any"), option("error", "Error"), option("warning", "Warning"), option("info", "Info")),
+			v.teamChoice(),
+			choice("Severity", "severity", option("", "Any"), option("error", "Error"), option("warning+", "Warning and above"),
+				option("warning", "Warning"), option("info", "Info")),
 			choice("Check", "check", option("", "Any")),
 			choice("Namespace", "namespace", option("", "Any")),
 			choice("Status", "status", option("", "Current"), option("new", "New"), option("standing", "Standing"),
-				option("unverified", "Unverified"), option("resolved", "Resolved"), option("any", "Any")),
-			choice("Allowed", "allowed", option("", "Include"), option("no", "Hide"), option("only", "Only")),
-			h.Button(h.ID("clear"), h.Type("button"), page.Text("Clear filters")),
+				option("unverified", "Unverified"), option("resolved", "Resolved"),
+				g.If(len(v.overview.pruned) > 0, option("pruned", "Pruned")), option("any", "Any")),
+			choice("Set aside", "allowed", option("", "Include"), option("no", "Hide"), option("only", "Allowed"),
+				g.If(v.Run.Baseline != "", option("baselined", "Baselined"))),
 		),
+		v.context(),
 		pager(),
 	))
+}
+
+func (v htmlView) teamChoice() g.Node {
+	return g.If(v.hasTeams(), choice("Team", "team", option("", "Any")))
+}
+
+// context repeats, for whoever follows a link straight to the list, what the top of the page says of the run.
+func (v htmlView) context() g.Node {
+	return h.Div(h.ID("context"), g.Attr("hidden"),
+		h.P(h.Class("chips"), h.Span(h.ID("chips")), h.Button(h.ID("clear"), h.Type("button"), page.Text("Clear filters"))),
+		h.P(page.Spaced(
+			h.Strong(page.Text(v.Run.description())),
+			g.If(v.Run.NothingJudged != "", page.Text("Nothing was judged: "+v.Run.NothingJudged+".")),
+			g.If(v.Run.NothingJudged == "" && !v.Run.judgedAll(), page.Text("In the whole run, "+v.Run.unjudged()+".")),
+		)),
+		v.alarms(),
+		h.Div(h.ID("unknowns"), h.Class("gap")),
+		h.Div(h.ID("view-causes")),
+	)
 }
 
 func (v htmlView) prune() g.Node {
@@ -53,6 +76,7 @@ func pager() g.Node {
 	return g.Group{
 		h.P(h.Class("range muted"), h.Role("status")),
 		h.Ul(h.Class("items")),
+		h.Ul(h.Class("printout")),
 		h.Div(h.Class("pager"), g.Attr("hidden"),
 			h.Button(h.Class("previous"), h.Type("button"), page.Text("Previous")),
 			h.Span(h.Class("position muted")),

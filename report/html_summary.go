@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	g "maragu.dev/gomponents"
@@ -29,28 +30,25 @@ func (v htmlView) tone() string {
 }
 
 func (v htmlView) header() g.Node {
-	setAside, pruned := v.overview.setAside(v.Report), pruneTally(v.Actions)
+	setAside, pruned, holds := v.overview.setAside(v.Report), pruneTally(v.Actions), v.Holds().String()
+	notices := len(v.otherNotices())
 	audited := fmt.Sprintf("%s audited by %s", words.Count(v.Run.Objects, "object"), words.Count(len(v.Run.Checks), "check"))
 	if minute := words.Minute(v.Run.StartedAt); minute != "" {
 		audited += " at " + minute
 	}
 	return h.Header(
-		h.Div(h.Class("masthead"),
-			h.P(page.Spaced(
-				h.Span(h.Class("brand"), page.Text("auditor")), h.Strong(page.Text(v.Run.Cluster)), g.If(v.Run.DryRun, page.Tag("dry run")),
-			)),
-			h.Button(h.ID("theme"), h.Type("button"), g.Attr("hidden"), page.Text("Dark theme")),
-		),
+		page.Masthead(v.Run.Cluster, g.If(v.Run.DryRun, page.Tag("dry run"))),
 		h.H1(h.Class(v.tone()), page.Text(v.overview.verdict(v.Report))),
 		h.P(h.Class("muted"), page.Spaced(
 			page.Text(audited+"."),
 			g.If(len(v.Run.Namespaces) > 0, h.Strong(page.Text("Only in "+v.Run.scope()+"."))),
+			g.If(holds != "", page.Text("The leftovers hold "+holds+".")),
 			g.If(setAside != "", page.Text("Set aside: "+setAside+".")),
 		)),
 		h.P(h.Class("shortcuts"), page.Spaced(
-			g.If(v.hasFindings(), page.Link("#findings", "Search the findings")),
+			g.If(v.hasList(), page.Link("#findings", "Search the findings")),
 			g.If(pruned != "", page.Link("#prune", "Prune: "+pruned)),
-			g.If(len(v.Notices) > 0, page.Link("#notices", words.Count(len(v.Notices), "notice"))),
+			g.If(notices > 0, page.Link("#notices", words.Count(notices, "notice"))),
 		)),
 	)
 }
@@ -64,27 +62,26 @@ func (v htmlView) footer() g.Node {
 		run += ", compared with " + v.Run.Previous
 	}
 	return h.Footer(h.Class("muted"),
+		h.P(page.Text("“The collector” is Kubernetes' garbage collector, which deletes an object once all its owners are gone.")),
 		h.P(page.Text(run+".")),
 		g.If(len(v.Run.Checks) > 0, h.P(page.Text("Checks: "+strings.Join(v.Run.Checks, ", ")+"."))),
 	)
 }
 
 func (v htmlView) tiles() g.Node {
-	tile := func(tone, label string, count int, target g.Node) g.Node {
-		class := "card"
-		if count > 0 {
-			class += " " + tone
-		}
-		return h.A(h.Class(class), target, h.B(page.Number(count)), page.Text(" "+label))
-	}
 	severity := func(name, label string, count int) g.Node {
-		return tile(name, label, count, h.Href(page.FilterLink("severity", name, "allowed", "no")))
+		return page.Tile(name, label, count, g.If(v.hasList(), page.Adds("severity", name, "allowed", "no")))
+	}
+	aside := func(label, filter string, count int) g.Node {
+		return g.If(count > 0, page.Tile("", label, count, page.Adds("allowed", filter)))
 	}
 	return h.Nav(h.Class("tiles"), h.Aria("label", "Counts"),
 		severity("error", "Errors", v.overview.Errors),
 		severity("warning", "Warnings", v.overview.Warnings),
 		severity("info", "Info", v.overview.Infos),
-		tile("gap", "Gaps", len(v.Gaps), g.If(len(v.Gaps) > 0, h.Href("#gaps"))),
+		page.Tile("gap", "Gaps", len(v.Gaps), g.If(len(v.Gaps) > 0, h.Href("#gaps"))),
+		aside("Allowed", "only", len(v.overview.allowed)),
+		aside("Baselined", "baselined", len(v.overview.baselined)),
 	)
 }
 
@@ -101,7 +98,24 @@ func (v htmlView) gaps() g.Node {
 	))
 }
 
+// alarmTitles names the notices that change how the whole page must be read.
+var alarmTitles = map[string]string{
+	"collector-stalled": "Kubernetes' garbage collector has stalled.",
+	filteredNotice:      "This is a part of the report.",
+}
+
+func (v htmlView) alarms() g.Node {
+	return g.Map(v.Notices, func(notice Notice) g.Node {
+		title := alarmTitles[notice.Code]
+		return g.If(title != "", h.P(h.Class("alarm warning"), h.Strong(page.Text(title)), page.Text(" "+notice.Message)))
+	})
+}
+
+func (v htmlView) otherNotices() []Notice {
+	return slices.DeleteFunc(slices.Clone(v.Notices), func(notice Notice) bool { return alarmTitles[notice.Code] != "" })
+}
+
 func (v htmlView) notices() g.Node {
-	rows := g.Map(v.Notices, func(notice Notice) g.Node { return h.Li(page.Tag(notice.Code), page.Text(" "+notice.Message)) })
+	rows := g.Map(v.otherNotices(), func(notice Notice) g.Node { return h.Li(page.Tag(notice.Code), page.Text(" "+notice.Message)) })
 	return g.If(len(rows) > 0, page.Card("notices", "card", "Notices", page.Folded("notice", rows)))
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"auditor/internal/termtext"
+	"auditor/internal/testenv/browser"
 	"auditor/report"
 )
 
@@ -23,11 +24,11 @@ const (
 )
 
 func TestPage(t *testing.T) {
-	browser := startBrowser(t)
+	chromium := browser.Start(t)
 	for _, test := range []struct {
 		name   string
 		report *report.Report
-		run    func(*testing.T, tab)
+		run    func(*testing.T, browser.Tab)
 	}{
 		{"summary without JavaScript", fixtureReport(), testPageWithoutScript},
 		{"search and filters", fixtureReport(), testPageFilters},
@@ -36,30 +37,35 @@ func TestPage(t *testing.T) {
 		{"themes", fixtureReport(), testPageThemes},
 		{"hostile text", hostileReport(hostileText), testPageHostileText},
 		{"phone", hostileReport(strings.Repeat("w", 253)), testPageOnAPhone},
-		{"nothing found", &report.Report{}, func(t *testing.T, p tab) { mustContain(t, p.text("h1.clear"), "No findings") }},
+		{"nothing found", &report.Report{}, func(_ *testing.T, p browser.Tab) { p.Shows("h1.clear", "No findings") }},
+		{"baselined findings keep their remedy", baselinedReport(), testPageBaseline},
+		{"pruned findings have none", prunedReport(), testPagePruned},
+		{"a narrowed run that judged nothing", emptyNarrowedReport(), testPageJudgedNothing},
 		{"50,000 findings", largeReport(50_000), testPageAtScale},
 	} {
-		t.Run(test.name, func(t *testing.T) { test.run(t, openTab(t, browser, test.report)) })
+		t.Run(test.name, func(t *testing.T) {
+			test.run(t, browser.Show(t, chromium, render(t, test.report, report.HTML, report.Options{})))
+		})
 	}
 }
 
-func testPageWithoutScript(t *testing.T, p tab) {
-	p.call(proto.EmulationSetScriptExecutionDisabled{Value: true})
+func testPageWithoutScript(_ *testing.T, p browser.Tab) {
+	p.Send(proto.EmulationSetScriptExecutionDisabled{Value: true})
 	p.MustReload()
-	p.expect(`document.readyState + !!document.querySelector(".without-script")`, "completetrue")
-	mustContain(t, p.text("header"), "4 findings need attention, and 2 gaps may hide more", "3 skipped as too young", "1 due later")
-	mustContain(t, p.text("#gaps"), "secrets in vault", "forbidden", "accepted", "1 earlier finding")
-	mustContain(t, p.text("#attention"), listedPod)
-	mustContain(t, p.text("#changes"), "2 new", listedLease, "1 resolved", "shop/web-55c8")
-	mustContain(t, p.text("#notices"), "matches nothing")
-	p.expect(`[...document.querySelectorAll("#by-namespace :is(span, b)")].map(e => e.textContent)`, "shop,2,capi-system,1,(cluster-scoped),1")
-	p.expect(`[...document.querySelectorAll("#by-check rect")].map(e => e.width.baseVal.valueInSpecifiedUnits)`, "100,50,50")
-	p.expect(`["g", "rect.gap"].map(s => document.querySelectorAll("#trend " + s).length)`, "4,1")
+	p.Expect(`document.readyState + !!document.querySelector(".without-script")`, "completetrue")
+	p.Shows("header", "3 findings need attention, and 2 gaps may hide more", "3 skipped as too young", "1 due later")
+	p.Shows("#gaps", "secrets in vault", "forbidden", "accepted", "1 earlier finding")
+	p.Shows("#causes", listedPod)
+	p.Shows("#changes", "2 new", listedLease, "1 resolved", "shop/web-55c8")
+	p.Shows("#notices", "matches nothing")
+	p.Expect(`[...document.querySelectorAll("#by-namespace .bars :is(span, b)")].map(e => e.textContent)`, "shop,2,capi-system,1,(cluster-scoped),1")
+	p.Expect(`[...document.querySelectorAll("#by-check rect")].map(e => e.width.baseVal.valueInSpecifiedUnits)`, "100,50,50")
+	p.Expect(`["g", "rect.gap"].map(s => document.querySelectorAll("#trend " + s).length)`, "4,1")
 }
 
-func testPageFilters(t *testing.T, p tab) {
+func testPageFilters(_ *testing.T, p browser.Tab) {
 	everything := []string{listedPod, listedLock, listedLease, listedVolume, listedAllowed}
-	p.expectListed(everything...)
+	p.ExpectListed(everything...)
 	for _, test := range []struct {
 		filter, choice string
 		want           []string
@@ -71,106 +77,146 @@ func testPageFilters(t *testing.T, p tab) {
 		{"status", "Resolved", []string{"shop/web-55c8"}},
 		{"status", "Unverified", []string{"vault/old-token"}},
 		{"allowed", "Hide", everything[:4]},
-		{"allowed", "Only", []string{listedAllowed}},
+		{"allowed", "Allowed", []string{listedAllowed}},
 	} {
-		p.choose(test.filter, test.choice)
-		p.expectListed(test.want...)
-		p.click("#clear")
-		p.expectListed(everything...)
+		p.Choose(test.filter, test.choice)
+		p.ExpectListed(test.want...)
+		p.Click("#clear")
+		p.ExpectListed(everything...)
 	}
-	p.search("EXPIRED shop")
-	p.expectListed(listedLease)
-	mustContain(t, p.text(".facts"), "due 2026-03-16 06:00 UTC: it must stay unchanged")
-	p.search("storefront")
-	p.expectListed(listedPod)
-	p.choose("severity", "Info")
-	p.expect(`document.querySelector("#findings .range").textContent`, "Nothing matches these filters.")
+	p.Search("EXPIRED shop")
+	p.ExpectListed(listedLease)
+	p.Shows(".facts", "due 2026-03-16 06:00 UTC: it must stay unchanged")
+	p.Search("storefront")
+	p.ExpectListed(listedPod)
+	p.Choose("severity", "Info")
+	p.Expect(`document.querySelector("#findings .range").textContent`, "Nothing matches these filters, but 2 gaps may hide findings.")
 }
 
-func testPageLinks(t *testing.T, p tab) {
-	p.click("#by-check a")
-	p.expectListed(listedLock, listedLease)
-	p.click("#attention a")
-	p.expectListed(listedPod)
+func testPageLinks(_ *testing.T, p browser.Tab) {
+	p.Click("#by-check a")
+	p.ExpectListed(listedLock, listedLease)
+	p.Click("#changes li a")
+	p.ExpectListed(listedPod)
 	p.MustNavigateBack()
-	p.expectListed(listedLock, listedLease)
-	mustContain(t, p.text("#prune"), "planned", "due 2026-03-16 06:00 UTC", "it is allowed")
-	p.click("#prune a")
-	p.expectListed(listedLock)
+	p.ExpectListed(listedLock, listedLease)
+	p.Shows("#prune", "planned", "due 2026-03-16 06:00 UTC", "it is allowed")
+	p.Click("#prune a")
+	p.ExpectListed(listedLock)
 
-	p.search("200Gi")
-	p.expectListed(listedVolume)
+	p.Search("200Gi")
+	p.ExpectListed(listedVolume)
 	p.MustEval(`() => { window.stale = true }`)
 	p.MustReload()
-	p.expect(`window.stale`, "undefined")
-	p.expectListed(listedVolume)
+	p.Expect(`window.stale`, "undefined")
+	p.ExpectListed(listedVolume)
 
-	p.MustNavigate(p.url + "#findings?namespace=deleted-since")
-	p.expectListed()
+	p.MustNavigate(p.URL + "#findings?namespace=deleted-since")
+	p.ExpectListed()
 }
 
-func testPageKeyboard(t *testing.T, p tab) {
-	p.call(proto.BrowserGrantPermissions{Permissions: []proto.BrowserPermissionType{
+func testPageKeyboard(t *testing.T, p browser.Tab) {
+	p.Send(proto.BrowserGrantPermissions{Permissions: []proto.BrowserPermissionType{
 		proto.BrowserPermissionTypeClipboardReadWrite, proto.BrowserPermissionTypeClipboardSanitizedWrite,
 	}})
 	p.KeyActions().Type(input.Tab).MustDo()
-	p.expect(`document.activeElement.textContent`, "Skip to the findings")
+	p.Expect(`document.activeElement.textContent`, "Skip to the findings")
 	p.KeyActions().Type(input.Slash, 's', 'h', 'o', 'p', input.Slash).MustDo()
-	p.expectListed(listedPod, listedLease)
+	p.ExpectListed(listedPod, listedLease)
 	p.KeyActions().Type(input.ArrowDown, input.ArrowDown, input.ArrowUp, input.Enter).MustDo()
 
 	finding := fixtureReport().Findings[0]
-	mustContain(t, p.text("details[open] .facts"), finding.Evidence[0], finding.Collector, finding.Remedy.Summary, "Service shop/storefront")
-	p.expect(`[".chain > .owners > li > .node", ".owners .owners .node.gone"].map(s => document.querySelectorAll(s).length)`, "2,1")
+	p.Shows("details[open] .facts", finding.Evidence[0], finding.Collector, finding.Remedy.Summary, "Service shop/storefront")
+	p.Expect(`[".chain > .owners > li > .node", ".owners .owners .node.gone"].map(s => document.querySelectorAll(s).length)`, "2,1")
 
 	p.KeyActions().Type(input.Tab, input.Enter).MustDo()
-	p.expect(`document.activeElement.textContent`, "Copied")
+	p.Expect(`document.activeElement.textContent`, "Copied")
 	if copied := p.MustEval(`() => navigator.clipboard.readText()`).Str(); copied != finding.Remedy.Command {
 		t.Errorf("copied %q", copied)
 	}
 }
 
-func testPageThemes(_ *testing.T, p tab) {
+func testPageThemes(_ *testing.T, p browser.Tab) {
 	const isDark = `getComputedStyle(document.documentElement).backgroundColor.match(/\d+/)[0] < 128`
-	p.prefer("light")
-	p.expect(isDark, "false")
-	p.prefer("dark")
-	p.expect(isDark, "true")
-	p.expect(`document.getElementById("theme").textContent`, "Light theme")
-	p.click("#theme")
-	p.expect(isDark, "false")
+	p.Prefer("light")
+	p.Expect(isDark, "false")
+	p.Prefer("dark")
+	p.Expect(isDark, "true")
+	p.Expect(`document.getElementById("theme").textContent`, "Light theme")
+	p.Click("#theme")
+	p.Expect(isDark, "false")
 }
 
-func testPageHostileText(t *testing.T, p tab) {
+func testPageHostileText(_ *testing.T, p browser.Tab) {
 	visible := termtext.Clean(hostileText)
-	p.click("#by-namespace a")
+	p.Click("#by-namespace a")
+	p.Click("#causes summary")
 	for _, selector := range []string{
-		"header", "#gaps", "#attention", "#changes", "#notices", "#prune", "summary .message", ".chain", "footer",
+		"header", "#gaps", "#causes", "#changes", "#notices", "#prune", "#findings > .items .message", ".chain", "#context", "footer",
 	} {
-		mustContain(t, p.text(selector), visible)
+		p.Shows(selector, visible)
 	}
-	p.expect(`document.querySelector(".command pre").textContent`, termtext.Command(hostileText))
-	p.expect(`["img, [onerror]", "script"].map(s => document.querySelectorAll(s).length)`, "0,2")
+	p.Expect(`document.querySelector(".facts .command pre").textContent`, termtext.Command(hostileText))
+	p.Expect(`["img, [onerror]", "script"].map(s => document.querySelectorAll(s).length)`, "0,2")
 }
 
-func testPageOnAPhone(_ *testing.T, p tab) {
+func testPageOnAPhone(_ *testing.T, p browser.Tab) {
 	p.MustSetViewport(320, 640, 1, false)
-	p.click("#findings summary")
+	p.Click("#findings > .items summary")
 	p.MustElement(".facts")
-	p.expect(`document.documentElement.scrollWidth <= innerWidth`, "true")
+	p.Expect(`document.documentElement.scrollWidth <= innerWidth`, "true")
 }
 
-func testPageAtScale(_ *testing.T, p tab) {
+func baselinedReport() *report.Report {
+	r := fixtureReport()
+	r.ApplyBaseline(&report.Report{Run: report.Run{ID: "earlier"}, Findings: r.Findings[4:]})
+	return r
+}
+
+func testPageBaseline(_ *testing.T, p browser.Tab) {
+	p.Click(".tiles a[href*=baselined]")
+	p.ExpectListed(listedVolume)
+	p.Shows("#findings > .items", "baselined", "kubectl delete persistentvolume pv-archive")
+}
+
+func prunedReport() *report.Report {
+	r := fixtureReport()
+	r.Findings[2].Pruned = true
+	return r
+}
+
+func testPagePruned(_ *testing.T, p browser.Tab) {
+	p.ExpectListed(listedPod, listedLease, listedVolume, listedAllowed)
+	p.Choose("status", "Pruned")
+	p.ExpectListed(listedLock)
+	p.ExpectTexts(".facts .command")
+}
+
+func emptyNarrowedReport() *report.Report {
+	return &report.Report{
+		Run:  report.Run{Namespaces: []string{"shpo"}, NothingJudged: "there is no namespace shpo"},
+		Gaps: []report.Gap{{Resource: "secrets", Namespace: "shpo", Cause: "forbidden"}},
+	}
+}
+
+func testPageJudgedNothing(_ *testing.T, p browser.Tab) {
+	p.MustNavigate(p.URL + "#findings?namespace=shop")
+	p.ExpectTexts("#findings .range", "Nothing matches these filters, but this run did not audit shop.")
+	p.Shows("h1.gap", "nothing was judged")
+	p.Shows("#context", "Nothing was judged: there is no namespace shpo.")
+}
+
+func testPageAtScale(_ *testing.T, p browser.Tab) {
 	const shown = `document.querySelector("#findings .range").textContent`
-	p.expect(shown, "Showing 1–50 of 50,000")
-	p.expect(`document.querySelectorAll("*").length < 2000`, "true")
-	p.click("#findings .next")
-	p.expect(shown, "Showing 51–100 of 50,000")
-	p.expect(`document.activeElement.tagName`, "SUMMARY")
-	p.choose("namespace", "team-199")
-	p.expect(shown, "Showing 1–50 of 250")
-	p.search("object-49999")
-	p.expectListed("team-199/object-49999")
+	p.Expect(shown, "Showing 1–50 of 50,000")
+	p.Expect(`document.querySelectorAll("*").length < 2000`, "true")
+	p.Click("#findings .next")
+	p.Expect(shown, "Showing 51–100 of 50,000")
+	p.Expect(`document.activeElement.tagName`, "SUMMARY")
+	p.Choose("namespace", "team-199")
+	p.Expect(shown, "Showing 1–50 of 250")
+	p.Search("object-49999")
+	p.ExpectListed("team-199/object-49999")
 }
 
 func TestPageWorksFromAFile(t *testing.T) {
@@ -178,17 +224,10 @@ func TestPageWorksFromAFile(t *testing.T) {
 	if err := os.WriteFile(path, []byte(render(t, fixtureReport(), report.HTML, report.Options{})), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	p := tab{Page: startBrowser(t).MustPage("file://" + path).MustWaitLoad(), t: t}
-	p.search("200Gi")
-	p.expectListed(listedVolume)
-}
-
-func TestPageLetsNoCheckCrowdOutAnother(t *testing.T) {
-	r := largeReport(100)
-	r.Findings = append(r.Findings, fixtureFinding("stuck-deletion", report.Error, report.New, fixtureObject("Pod", "z", "rare"), ""))
-	_, attention, _ := strings.Cut(render(t, r, report.HTML, report.Options{}), `id="attention"`)
-	attention, _, _ = strings.Cut(attention, "</section>")
-	mustContain(t, attention, "z/rare", "All 101 open findings")
+	p := browser.Start(t).MustPage("file://" + path).MustWaitLoad()
+	p.MustElement("input[name=q]").MustInput("200Gi")
+	mustContain(t, p.MustElement("#findings > .items").MustText(), listedVolume)
+	mustContain(t, p.MustEval(`() => location.hash`).Str(), "q=200Gi")
 }
 
 func TestPageForbidsEverythingButItself(t *testing.T) {

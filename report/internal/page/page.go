@@ -8,7 +8,7 @@ package page
 import (
 	"bufio"
 	"crypto/sha256"
-	_ "embed" // for the assets
+	"embed"
 	"encoding/base64"
 	"io"
 	"strings"
@@ -17,22 +17,17 @@ import (
 	h "maragu.dev/gomponents/html"
 )
 
-var (
-	//go:embed assets/summary.css
-	summaryCSS string
-	//go:embed assets/findings.css
-	findingsCSS string
-	//go:embed assets/data.js
-	dataJS string
-	//go:embed assets/render.js
-	renderJS string
-	//go:embed assets/controls.js
-	controlsJS string
-)
+//go:embed assets
+var assets embed.FS
 
-// Write renders a page around its body. data writes the JSON that assets/data.js reads.
-func Write(w io.Writer, title string, data g.NodeFunc, body ...g.Node) error {
-	style, script := concatenate(summaryCSS, findingsCSS), concatenate(dataJS, renderJS, controlsJS)
+// WriteReport renders a report's page around its body. data writes the JSON that assets/data.js reads.
+func WriteReport(w io.Writer, title string, data g.NodeFunc, body ...g.Node) error {
+	return write(w, title, concatenate("summary.css", "findings.css"),
+		concatenate("theme.js", "data.js", "address.js", "render.js", "finding.js", "context.js", "pager.js", "controls.js"),
+		g.Group(body), h.Script(h.ID("data"), h.Type("application/json"), data))
+}
+
+func write(w io.Writer, title, style, script string, body ...g.Node) error {
 	policy := "default-src 'none'; style-src " + hashSource(style) + "; script-src " + hashSource(script) +
 		"; img-src data:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
 	document := h.Doctype(h.HTML(h.Lang("en"),
@@ -45,11 +40,7 @@ func Write(w io.Writer, title string, data g.NodeFunc, body ...g.Node) error {
 			h.TitleEl(Text(title)),
 			h.StyleEl(g.Raw(style)),
 		),
-		h.Body(
-			g.Group(body),
-			h.Script(h.ID("data"), h.Type("application/json"), data),
-			h.Script(g.Raw(script)),
-		),
+		h.Body(g.Group(body), h.Script(g.Raw(script))),
 	))
 	out := bufio.NewWriterSize(w, 64<<10)
 	if err := document.Render(out); err != nil {
@@ -59,8 +50,16 @@ func Write(w io.Writer, title string, data g.NodeFunc, body ...g.Node) error {
 }
 
 // concatenate joins assets. A browser hashes them after turning CRLF, as a Windows checkout has, into LF.
-func concatenate(assets ...string) string {
-	return strings.ReplaceAll(strings.Join(assets, "\n"), "\r\n", "\n")
+func concatenate(names ...string) string {
+	var all []byte
+	for _, name := range names {
+		asset, err := assets.ReadFile("assets/" + name)
+		if err != nil {
+			panic(err) // The names are constants.
+		}
+		all = append(append(all, asset...), '\n')
+	}
+	return strings.ReplaceAll(string(all), "\r\n", "\n")
 }
 
 func hashSource(asset string) string {

@@ -22,6 +22,25 @@ func Number(n int) g.Node { return Text(words.Number(n)) }
 // Tag is a short label in a box.
 func Tag(label string) g.Node { return h.Span(h.Class("tag"), Text(label)) }
 
+// Toned is a tag in the colour that its word has, such as a severity's.
+func Toned(word string) g.Node { return h.Span(h.Class("tag "+termtext.Clean(word)), Text(word)) }
+
+// Masthead names the page's subject, and holds the button that assets/theme.js brings to life.
+func Masthead(subject string, tag g.Node) g.Node {
+	return h.Div(h.Class("masthead"),
+		h.P(Spaced(h.Span(h.Class("brand"), Text("auditor")), h.Strong(Text(subject)), tag)),
+		h.Button(h.ID("theme"), h.Type("button"), g.Attr("hidden"), Text("Dark theme")),
+	)
+}
+
+// Tile is a large count, which has its tone only above zero. link holds the attributes of where it leads, if anywhere.
+func Tile(tone, label string, count int, link g.Node) g.Node {
+	if count == 0 {
+		tone = ""
+	}
+	return h.A(h.Class("card "+tone), link, h.B(Number(count)), Text(" "+label))
+}
+
 // Link leads to a place on the page.
 func Link(target, label string) g.Node { return h.A(h.Href(target), Text(label)) }
 
@@ -43,7 +62,7 @@ func Folded(noun string, rows []g.Node) g.Node {
 	at := min(len(rows), foldAfter)
 	return g.Group{
 		h.Ul(h.Class("rows"), g.Group(rows[:at])),
-		g.If(at < len(rows), h.Details(
+		g.If(at < len(rows), h.Details(h.Class("folded"),
 			h.Summary(Text(words.Count(len(rows)-at, "more "+noun))),
 			h.Ul(h.Class("rows"), g.Group(rows[at:])),
 		)),
@@ -58,3 +77,6 @@ func FilterLink(pairs ...string) string {
 	}
 	return "#findings?" + filters.Encode()
 }
+
+// Adds is the attributes of a link that adds these filters to those that are set.
+func Adds(pairs ...string) g.Node { return g.Group{h.Href(FilterLink(pairs...)), g.Attr("data-adds")} }

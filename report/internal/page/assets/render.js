@@ -1,7 +1,7 @@
 const LONGEST_LIST = 100;
-const DEEPEST_INDENT = 5;
 
 const number = (n) => n.toLocaleString("en-US");
+const count = (n, noun) => `${number(n)} ${noun}${n === 1 ? "" : "s"}`;
 
 // element is the only way that data enters the page: append() makes text of a string, never markup.
 function element(name, className, ...children) {
@@ -14,30 +14,29 @@ function element(name, className, ...children) {
 // A tone is a class name, so it is taken from data only if it is one plain word.
 const tone = (word) => (/^[a-z]+$/.test(word) ? word : "");
 const tag = (word, label = word) => word && element("span", `tag ${tone(word)}`, label);
-const objectName = ({ kind, path }) => element("span", "", `${kind} `, element("strong", "", path));
 
-function omitted(list) {
-  const count = list.length - LONGEST_LIST;
-  return count > 0 && element("p", "muted", `And ${number(count)} more, which the JSON report lists.`);
+function link(target, ...label) {
+  const node = element("a", "", ...label);
+  node.href = target;
+  return node;
 }
 
-function bullets(texts) {
-  if (texts.length <= 1) return texts[0];
-  const items = texts.slice(0, LONGEST_LIST).map((text) => element("li", "", text));
-  return element("div", "", element("ul", "bullets", ...items), omitted(texts));
+const findingLink = (id, ...label) => link(addressOf("findings", { q: id, status: "any" }), ...label);
+
+// marked wraps each place where the text holds one of the words.
+function marked(text, words) {
+  if (words.length === 0) return [text];
+  const patterns = words.toSorted((a, b) => b.length - a.length).map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  return text.split(new RegExp(`(${patterns.join("|")})`, "i")).map((part, i) => (i % 2 ? element("mark", "", part) : part));
 }
 
-function findingItem(finding, { compared, action, open }) {
-  const isPast = finding.status === "resolved" || finding.status === "unverified";
-  const headline = element("span", "headline",
-    tag(finding.allowed || isPast ? "quiet" : finding.severity, finding.severity),
-    objectName(finding),
-    element("span", "check", finding.check),
-    (isPast || (compared && finding.status === "new")) && tag(finding.status),
-    finding.allowed && tag("allowed"),
-    action && action.stage !== "skipped" && tag(action.stage, `prune: ${stageLabel(action)}`));
-  const details = element("details", "finding", element("summary", "", headline, element("span", "message", finding.message)));
-  const fill = () => details.childElementCount === 1 && details.append(facts(finding, action));
+const objectName = ({ kind, path }, words = []) =>
+  element("span", "", ...marked(kind, words), " ", element("strong", "", ...marked(path, words)));
+
+// disclosure is a row whose content is built when it is first opened.
+function disclosure(className, summary, content, open) {
+  const details = element("details", className, element("summary", "", ...summary));
+  const fill = () => details.childElementCount === 1 && details.append(content());
   details.addEventListener("toggle", fill);
   if (open) {
     fill();
@@ -46,26 +45,15 @@ function findingItem(finding, { compared, action, open }) {
   return element("li", "", details);
 }
 
-function facts(finding, action) {
-  const rows = [
-    ["Allowed", finding.allowed],
-    ["Evidence", bullets(finding.evidence)],
-    ["Ownership", finding.chain.length > 0 && chain(finding)],
-    ["Collector", finding.collector],
-    ["Remedy", (finding.remedy || finding.command) && element("div", "", finding.remedy, command(finding.command))],
-    ["Related", bullets(finding.related)],
-    ["Prune", action && [stageLabel(action), action.reason].filter(Boolean).join(": ")],
-    ["First seen", finding.firstSeen],
-    ["Object", element("span", "check", [finding.apiVersion, finding.uid && `UID ${finding.uid}`].filter(Boolean).join(" · "))],
-    ["Finding", element("span", "check", finding.reason && `${finding.reason} · `, findingLink(finding.id, finding.id))],
-  ];
-  return element("dl", "facts", ...rows.flatMap(([label, value]) => (value ? [element("dt", "", label), element("dd", "", value)] : [])));
+function omitted(list) {
+  const rest = list.length - LONGEST_LIST;
+  return rest > 0 && element("p", "muted", `And ${number(rest)} more, which the JSON report lists.`);
 }
 
-function findingLink(id, label) {
-  const link = element("a", "", label);
-  link.href = `#findings?${new URLSearchParams({ q: id, status: "any" })}`;
-  return link;
+function bullets(texts) {
+  if (texts.length <= 1) return texts[0];
+  const items = texts.slice(0, LONGEST_LIST).map((text) => element("li", "", text));
+  return element("div", "", element("ul", "bullets", ...items), omitted(texts));
 }
 
 function command(text) {
@@ -92,22 +80,27 @@ async function copy(node) {
   }
 }
 
-// chain draws the object, with its owners nested below it.
-function chain(finding) {
-  const root = element("div", "chain", element("div", "node subject", objectName(finding)));
-  const ancestors = [root];
-  for (const owner of finding.chain.slice(0, LONGEST_LIST)) {
-    ancestors.length = Math.max(1, Math.min(owner.depth, ancestors.length, DEEPEST_INDENT));
-    const parent = ancestors.at(-1);
-    if (parent.childElementCount === 1) parent.append(element("ul", "owners"));
-    const relation = owner.depth > DEEPEST_INDENT ? `owner at depth ${owner.depth}` : "owned by";
-    const item = element("li", "", element("div", `node ${tone(owner.state)}`,
-      element("div", "headline", element("span", "muted", relation), objectName(owner), tag(owner.state)),
-      owner.remarks && element("p", "muted", owner.remarks)));
-    parent.lastElementChild.append(item);
-    ancestors.push(item);
-  }
-  return element("div", "", root, omitted(finding.chain));
+// causeItem shows a cause with those of its findings that are in the view.
+function causeItem({ cause, findings }, { compared, team, open }) {
+  const some = (field) => {
+    const values = [...new Set(findings.map((finding) => finding[field]))].filter((value) => value !== NO_TEAM).sort();
+    return values.slice(0, 3).join(", ") + (values.length > 3 ? ` and ${number(values.length - 3)} more` : "");
+  };
+  const fresh = compared ? findings.filter((finding) => finding.status === "new").length : 0;
+  const isPart = findings.length < cause.size;
+  const size = `${isPart ? `${number(findings.length)} of its ` : ""}${count(cause.size, "finding")}`;
+  const facts = [size, some("check"), fresh && `${number(fresh)} new`, some("team") && `team ${some("team")}`,
+    cause.holds && `holds ${cause.holds}${isPart ? " in all" : ""}`];
+  const summary = [
+    element("span", "sentence", tag(cause.severity), " ", cause.summary),
+    element("span", "message", facts.filter(Boolean).join(" · ")),
+  ];
+  const steps = () => element("div", "steps",
+    isPart && element("p", "muted", "These steps mend the whole cause, with the findings that the filters hide."),
+    element("ol", "", ...cause.steps.map((step) => element("li", "", step.summary, command(step.command)))),
+    element("p", "", link(addressOf("findings", { cause: cause.id, team, allowed: "no" }), "Show its findings"),
+      element("span", "check", ` cause ${cause.id}`)));
+  return disclosure("finding cause", summary, steps, open);
 }
 
 const stageLabel = (action) => (action.stage === "due" ? `due ${action.due}` : action.stage);
