@@ -1,6 +1,10 @@
 package report
 
-import "time"
+import (
+	"cmp"
+	"slices"
+	"time"
+)
 
 // Digest sums up a period, for one cluster or a fleet.
 type Digest struct {
@@ -21,6 +25,9 @@ type Digest struct {
 	// Trend has a point for each day with a run, summed over the clusters.
 	Trend    []Point          `json:"trend"`
 	Noisiest []NamespaceCount `json:"noisiest"`
+	// Shared and Teams are of the clusters' latest runs, the most important first. A route's digest has neither.
+	Shared []SharedCause `json:"shared,omitempty"`
+	Teams  []TeamTotal   `json:"teams,omitempty"`
 }
 
 // ClusterStatus is a cluster as of its latest run.
@@ -34,6 +41,10 @@ type ClusterStatus struct {
 	Runs int `json:"runs"`
 	// Latest is zero if the cluster has never reported.
 	Latest Point `json:"latest"`
+	// NothingJudged says why its latest run judged no object at all, if so.
+	NothingJudged string `json:"nothingJudged,omitempty"`
+	// Trend has its last run of each UTC day of the period.
+	Trend []Point `json:"trend,omitempty"`
 	// Holds is what its leftovers hold. A route's digest leaves it out.
 	Holds Holds `json:"holds,omitzero"`
 	Gaps  []Gap `json:"gaps,omitempty"`
@@ -59,6 +70,30 @@ func (d *Digest) Holds() (total Holds) {
 	return total
 }
 
+// ClustersByUrgency orders the clusters: those whose state is in doubt, then by errors, gaps and warnings.
+func (d *Digest) ClustersByUrgency() []*ClusterStatus {
+	sorted := make([]*ClusterStatus, len(d.Clusters))
+	for i := range d.Clusters {
+		sorted[i] = &d.Clusters[i]
+	}
+	slices.SortStableFunc(sorted, func(a, b *ClusterStatus) int {
+		x, y := a.Latest, b.Latest
+		return cmp.Or(b.doubt()-a.doubt(), y.Errors-x.Errors, y.Gaps-x.Gaps, y.Warnings-x.Warnings, a.Holds.Compare(b.Holds), y.Infos-x.Infos)
+	})
+	return sorted
+}
+
+// doubt is above zero if a cluster's counts may not be its state.
+func (c *ClusterStatus) doubt() int {
+	switch {
+	case c.Silent:
+		return 2
+	case c.Failure != "" || c.NothingJudged != "":
+		return 1
+	}
+	return 0
+}
+
 // CauseBrief is a cause in brief.
 type CauseBrief struct {
 	Cluster  string   `json:"cluster"`
@@ -67,6 +102,24 @@ type CauseBrief struct {
 	Severity Severity `json:"severity"`
 	Findings int      `json:"findings"`
 	Holds    Holds    `json:"holds,omitzero"`
+}
+
+// SharedCause is a cause that several clusters have. Its words are those of the first, where it is worst.
+type SharedCause struct {
+	CauseBrief
+	// Clusters names them all, and Findings and Holds are their sums.
+	Clusters []string `json:"clusters"`
+}
+
+// TeamTotal counts a team's open findings. Those of no team are under the empty name.
+type TeamTotal struct {
+	Team     string `json:"team"`
+	Errors   int    `json:"errors"`
+	Warnings int    `json:"warnings"`
+	Infos    int    `json:"infos"`
+	Holds    Holds  `json:"holds,omitzero"`
+	// Clusters names those that the findings are in.
+	Clusters []string `json:"clusters,omitempty"`
 }
 
 // Sample is a count, and the first few of what was counted.

@@ -1,5 +1,6 @@
 // Package storekey names everything that auditor keeps in a store. Users' stores outlive a release, so no key may change.
 //
+//	fleet.html                        the latest digest, as a page
 //	CLUSTER/address-HASH              empty: the cluster was seen at this server's address
 //	CLUSTER/backups/RUN-ID/HASH.json  an object that a prune deleted
 //	CLUSTER/objections/HASH.json      an object that someone restored, which prunes then spare
@@ -25,6 +26,9 @@ import (
 	"regexp"
 	"strings"
 )
+
+// FleetPage holds the latest digest of the whole store, as a page.
+const FleetPage = "fleet.html"
 
 var safeName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,99}$`)
 

@@ -1,4 +1,4 @@
-// Package page is the frame, styles, scripts and common parts of the HTML report: one file that loads nothing.
+// Package page is the frame, styles, scripts and common parts of the report's page and the fleet's: each one file that loads nothing.
 // The summary, gaps and charts are plain markup; a script pages through the findings, which are embedded as data.
 //
 // The markup is not an html/template: a program that runs one must keep every method of every type that it links,
@@ -25,6 +25,11 @@ func WriteReport(w io.Writer, title string, data g.NodeFunc, body ...g.Node) err
 	return write(w, title, concatenate("summary.css", "findings.css"),
 		concatenate("theme.js", "data.js", "address.js", "render.js", "finding.js", "context.js", "pager.js", "controls.js"),
 		g.Group(body), h.Script(h.ID("data"), h.Type("application/json"), data))
+}
+
+// WriteFleet renders the fleet's page around its body, which is whole without the script.
+func WriteFleet(w io.Writer, title string, body ...g.Node) error {
+	return write(w, title, concatenate("summary.css", "fleet.css"), concatenate("theme.js"), body...)
 }
 
 func write(w io.Writer, title, style, script string, body ...g.Node) error {

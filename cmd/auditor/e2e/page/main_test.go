@@ -43,27 +43,51 @@ type site struct {
 
 func TestPages(t *testing.T) {
 	s := newSite(t)
-	for name, test := range map[string]func(*testing.T, browser.Tab){
-		"causes lead": testCauses, "filters add up": testFilters, "the address holds the view": testAddress,
-		"links of routes and of the release": testLinks, "a filtered view says what it cannot know": testContext,
-		"what offers no deletion": testNoDeletion, "names come first": testSearch, "printout": testPrintout,
-		"charts and words are explained": testExplained, "allow rules work": s.testAllowRules,
+	const whole, narrowed = "/prod/latest.html", "/narrowed.html"
+	for _, test := range []struct {
+		name, path string
+		run        func(*testing.T, browser.Tab)
+	}{
+		{"causes lead", whole, testCauses},
+		{"a filtered view says what it cannot know", narrowed, testContext},
+		{"fleet", "/fleet.html", testFleet},
+		{"filters add up", whole, testFilters},
+		{"the address holds the view", narrowed, testAddress},
+		{"links of routes and of the release", whole, testLinks},
+		{"what offers no deletion", whole, testNoDeletion},
+		{"allow rules work", whole, s.testAllowRules},
+		{"names come first", whole, testSearch},
+		{"printout", narrowed, testPrintout},
+		{"charts and words are explained", whole, testExplained},
 	} {
-		t.Run(name, func(t *testing.T) { test(t, s.open(t, "/prod/latest.html")) })
+		t.Run(test.name, func(t *testing.T) {
+			test.run(t, browser.Open(t, s.chromium, http.FileServer(http.Dir(s.store)), test.path))
+		})
 	}
 }
 
-// newSite audits prod three times. The plane has no controllers, so its garbage collector really does nothing.
-// The last run may not list the Leases of vault.
+// newSite audits a plane that has no controllers, so that its garbage collector really does nothing. It does so three times as prod,
+// twice narrowed, and once as staging. The last narrowed run and staging's are by an account that may not list every Lease.
 func newSite(t *testing.T) *site {
 	s := &site{plane: controlplane.Start(t, controlplane.Options{}), chromium: browser.Start(t), store: t.TempDir()}
+	audit := func(code int, cluster string, flags ...string) string {
+		return s.run(t, allowNightly, append(flags, "--store", s.store, "--cluster", cluster)...).Exits(t, code).Stdout
+	}
 	s.plane.Apply(t, litter())
-	s.run(t, allowNightly, "--store", s.store, "--cluster", "prod").Exits(t, 0)
+	audit(0, "prod")
 	s.plane.Apply(t, lock("billing", "invoicer"))
-	s.run(t, allowNightly, "--store", s.store, "--cluster", "prod").Exits(t, 0)
+	audit(0, "prod")
 	s.plane.Kubectl(t, "delete", "lease", "mended", "-n", "shop")
 	s.plane.Apply(t, lock("shop", "search"))
-	s.run(t, allowNightly, "--store", s.store, "--cluster", "prod", "--kubeconfig", s.blindToVault(t)).Exits(t, 3)
+	audit(0, "prod")
+
+	narrow, blind := "--namespace=billing,shop,vault", "--kubeconfig="+s.blindToVault(t)
+	audit(0, "prod", narrow)
+	if err := os.WriteFile(filepath.Join(s.store, "narrowed.html"), []byte(audit(3, "prod", narrow, blind, "-o", "html")), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	audit(3, "staging", blind)
+	s.digest(t)
 	return s
 }
 
@@ -74,10 +98,6 @@ func (s *site) run(t *testing.T, config string, args ...string) e2e.Result {
 		t.Fatal(err)
 	}
 	return e2e.Run(t, s.plane.Env(), append([]string{"run", "-o", "json", "--config", path}, args...)...)
-}
-
-func (s *site) open(t *testing.T, path string) browser.Tab {
-	return browser.Open(t, s.chromium, http.FileServer(http.Dir(s.store)), path)
 }
 
 func lock(namespace, name string) string {
@@ -98,6 +118,8 @@ func litter() string {
 		`{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration, metadata: {name: warden}, webhooks: [
   {name: check.warden.test, sideEffects: None, admissionReviewVersions: [v1], clientConfig: {service: {namespace: batch, name: gone}},
    rules: [{apiGroups: [warden.test], apiVersions: [v1], operations: [CREATE], resources: [wards]}]}]}`,
+		`{apiVersion: apps/v1, kind: ReplicaSet, metadata: {name: web-5c8, namespace: shop, labels: {pod-template-hash: 5c8}}, spec: {replicas: 0,
+  selector: {matchLabels: {app: web}}, template: {metadata: {labels: {app: web}}, spec: {containers: [{name: web, image: web}]}}}}`,
 		lock("shop", "mended"), lock("batch", "nightly"), lock("vault", "sealer"),
 	}
 	for i := range strays {

@@ -12,21 +12,25 @@ import (
 )
 
 const (
-	rows  = "#findings > .items"
-	shown = "#findings .range"
+	rows           = "#findings > .items"
+	shown          = "#findings .range"
+	offersDeletion = `/delete lease/i.test(document.getElementById("findings").textContent)`
 )
 
-var ofShop = []string{"shop/edge", "shop/search", "shop/old-search"}
+var ofShop = []string{"shop/web-5c8", "shop/search", "shop/edge", "shop/old-search"}
 
 func testCauses(_ *testing.T, p browser.Tab) {
 	p.Shows("main > .alarm:first-child", "garbage collector has stalled", "60 objects")
 	p.Expect(`[".alarm", "#causes summary"].map(s => document.querySelector(s).getBoundingClientRect().bottom < innerHeight)`, "true,true")
-	p.Shows("#causes", "warden", "60 findings", "team money", "holds 1 load balancer, about 18.00 a month")
+	p.Shows("#causes", "a webhook that refuses", "60 findings", "team money", "holds 1 load balancer, about 18.00 a month")
 	p.Click("#causes summary")
-	p.Shows("#causes .steps", "kubectl ")
+	p.Shows("#causes .steps", "kubectl delete validatingwebhookconfiguration/warden")
 	p.FitsEveryScreen("report")
 
+	p.Click("#causes .next")
+	p.Expect(`location.hash`, "#causes?causePage=2")
 	p.Choose("team", "money")
+	p.Expect(`location.hash`, "#causes?team=money")
 	p.ExpectTexts("#causes .range", "Showing 2")
 	p.ExpectTexts(shown, "Showing 1–50 of 61")
 	p.Click("#causes summary")
@@ -39,14 +43,14 @@ func testFilters(_ *testing.T, p browser.Tab) {
 	p.Choose("team", "shop")
 	p.ExpectListed(ofShop...)
 	p.Choose("severity", "Warning and above")
-	p.ExpectListed("shop/edge")
+	p.ExpectListed("shop/web-5c8")
 	p.Click(".tiles .info")
-	p.ExpectListed("shop/search", "shop/old-search")
+	p.ExpectListed(ofShop[1:]...)
 	p.Click("#by-check a[href*=stale-leader-lock]")
 	p.ExpectListed("shop/search")
 	p.ExpectTexts(".chip", "Team: shop", "Severity: Info", "Check: stale-leader-lock", "Set aside: Hide")
 	p.Click(".chip")
-	p.ExpectListed("billing/invoicer", "shop/search")
+	p.ExpectListed("billing/invoicer", "shop/search", "vault/sealer")
 	p.Click("#clear")
 	p.Choose("severity", "Warning and above")
 	p.ExpectTexts(shown, "Showing 1–50 of 62")
@@ -54,6 +58,7 @@ func testFilters(_ *testing.T, p browser.Tab) {
 }
 
 func testAddress(_ *testing.T, p browser.Tab) {
+	all := p.MustElement(shown).MustText()
 	p.Choose("namespace", "billing")
 	p.Click("#findings .next")
 	p.Expect(`location.hash`, "#findings?namespace=billing&page=2")
@@ -71,14 +76,12 @@ func testAddress(_ *testing.T, p browser.Tab) {
 		{"#gaps?namespace=billing&page=2", "Showing 51–61 of 61"},
 		{"#findings?namespace=billing&page=2", "Showing 51–61 of 61"},
 		{"#findings?namespace=billing", "Showing 1–50 of 61"},
-		{"", "Showing 1–50 of 68"},
+		{"", all},
 	} {
 		p.MustNavigateBack()
 		p.Expect(`location.hash`, back.hash)
 		p.ExpectTexts(shown, back.shown)
 	}
-	p.Click("#causes .next")
-	p.Expect(`location.hash`, "#causes?causePage=2")
 }
 
 func testLinks(_ *testing.T, p browser.Tab) {
@@ -87,7 +90,7 @@ func testLinks(_ *testing.T, p browser.Tab) {
 		want  []string
 	}{
 		{"team=nobody%2Cshop", ofShop},
-		{"minSeverity=warning&namespaces=batch%2Cshop", []string{"shop/edge"}},
+		{"minSeverity=warning&namespaces=batch%2Cshop", []string{"shop/web-5c8"}},
 		{"namespace=%28cluster-scoped%29&severity=error", []string{"warden"}},
 		{"allowed=only&check=stale-leader-lock", []string{"batch/nightly"}},
 		{"q=sealer&status=any&page=99", []string{"vault/sealer"}},
@@ -100,29 +103,33 @@ func testLinks(_ *testing.T, p browser.Tab) {
 
 func testContext(_ *testing.T, p browser.Tab) {
 	p.MustNavigate(p.URL + "#findings?namespace=vault")
-	p.ExpectTexts(shown, "Nothing matches these filters, but 1 gap may hide findings, and 1 earlier finding could not be verified.")
+	p.ExpectTexts(shown, "Nothing matches these filters, but 2 gaps may hide findings, and 1 earlier finding could not be verified.")
 	p.Shows("#context", "Cluster prod", " UTC", "leases.coordination.k8s.io in vault", "forbidden", "vault/sealer")
 	p.Expect(`document.getElementById("context").getBoundingClientRect().bottom < innerHeight`, "true")
 
-	p.Choose("namespace", "shop")
-	p.ExpectListed(ofShop...)
-	p.ExpectTexts("#unknowns", "")
-	p.Shows("#context", "Cluster prod", "3 causes")
+	p.FitsEveryScreen("unreadable")
+	p.Click("#unknowns a")
+	p.ExpectListed("vault/sealer")
+	p.Shows(".facts", "None until a run can check")
+	p.Expect(offersDeletion, "false")
+
+	p.MustNavigate(p.URL + "#findings?namespace=shop&check=orphan")
+	p.ExpectListed("shop/web-5c8")
+	p.ExpectTexts("#unknowns strong", "every resource")
+	p.Shows("#context", "Cluster prod", "1 cause", "garbage collector has stalled")
 
 	p.MustNavigate(p.URL + "#findings?team=shop&minSeverity=warning")
-	p.ExpectListed("shop/edge")
-	p.Shows("#unknowns", "in vault")
+	p.ExpectTexts("#unknowns strong", "every resource", "leases.coordination.k8s.io in vault")
 	p.FitsEveryScreen("filtered")
 }
 
 func testNoDeletion(_ *testing.T, p browser.Tab) {
-	const offersDeletion = `/delete lease/i.test(document.getElementById("findings").textContent)`
 	p.Click(".tiles a[href*='allowed=only']")
 	p.ExpectListed("batch/nightly")
 	p.Shows(rows+" summary", "Allowed: Runs monthly")
 	p.Expect(offersDeletion, "false")
 	for _, test := range []struct{ query, object, offers string }{
-		{"status=resolved", "shop/mended", "false"}, {"status=unverified", "vault/sealer", "false"}, {"q=invoicer", "billing/invoicer", "true"},
+		{"status=resolved", "shop/mended", "false"}, {"q=invoicer", "billing/invoicer", "true"},
 	} {
 		p.MustNavigate(p.URL + "#findings?" + test.query)
 		p.ExpectListed(test.object)
@@ -172,7 +179,7 @@ func testPrintout(t *testing.T, p browser.Tab) {
 	paper := p.MustEval(`() => window.paper`).Str()
 	for text, want := range map[string]int{
 		"ConfigMap billing/stray-": strays, "configmap/stray-": strays, "Namespace: billing": 1, "Severity: Warning and above": 1,
-		"leases.coordination.k8s.io in vault": 1, "shop/edge": 0,
+		"leases.coordination.k8s.io in vault": 1, "shop/web": 0,
 	} {
 		if got := strings.Count(paper, text); got != want {
 			t.Errorf("%q is printed %d times, want %d, in:\n%.3000s", text, got, want, paper)
@@ -185,7 +192,7 @@ func testExplained(_ *testing.T, p browser.Tab) {
 	for _, chart := range []string{"#by-team", "#by-check", "#by-namespace", "#trend"} {
 		p.Shows(chart+" .legend", "Errors", "Warnings", "Info")
 	}
-	p.Shows("#trend", "last 3 runs", "Had gaps")
+	p.Shows("#trend", "last 3 runs")
 	p.Search("stray-07")
 	p.Shows(".facts", "The collector is Kubernetes' garbage collector")
 }

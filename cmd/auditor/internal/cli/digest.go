@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -9,7 +11,9 @@ import (
 	"auditor/cmd/auditor/internal/config"
 	"auditor/cmd/auditor/internal/digest"
 	"auditor/cmd/auditor/internal/notify"
+	"auditor/internal/termtext"
 	"auditor/report"
+	"auditor/sinks"
 )
 
 type digestOptions struct {
@@ -30,15 +34,15 @@ func newDigest() *cobra.Command {
 		Use:   "digest",
 		Short: "Sum up the week for every cluster in the store",
 		Long: `Sum up a period for every cluster in the store, print it, and post it to the channels that are set up.
-It exits 3 if a cluster has no recent run, or the store has none.`,
+Its page is stored as fleet.html. It exits 3 if a cluster has no recent run, or the store has none.`,
 		Args: cobra.NoArgs,
 		RunE: o.run,
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.BoolVar(&o.dryRun, "dry-run", false, "print it, and post nothing")
-	flags.StringVarP(&o.output, "output", "o", "text", "text or json")
-	completeWith(cmd, "output", "text", "json")
+	flags.BoolVar(&o.dryRun, "dry-run", false, "print it, and post and store nothing")
+	flags.StringVarP(&o.output, "output", "o", "text", "text, html or json")
+	completeWith(cmd, "output", "text", "html", "json")
 	addDigestFlags(cmd, &o.digest)
 	flags.StringVar(&o.fleet.folder, "fleet", "", "also expect a cluster for each kubeconfig in this `folder`")
 	o.storage.addFlags(cmd, "sum up only the cluster of this `name`")
@@ -61,7 +65,7 @@ func (o *digestOptions) run(cmd *cobra.Command, _ []string) error {
 	if err := o.settings.load(cmd, "output", "cluster"); err != nil {
 		return err
 	}
-	format, err := parseFormat(o.output, report.Table, report.JSON)
+	format, err := parseFormat(o.output, report.Table, report.HTML, report.JSON)
 	if err != nil {
 		return err
 	}
@@ -74,14 +78,19 @@ func (o *digestOptions) run(cmd *cobra.Command, _ []string) error {
 	}
 	ctx, cancel := withTimeout(cmd.Context(), o.timeout)
 	defer cancel()
-	store, err := o.storage.open(ctx, &o.settings, true, o.connection.config)
+	store, err := o.storage.open(ctx, &o.settings, o.dryRun, o.connection.config)
 	if err != nil {
 		return err
 	}
 	o.digest.Cluster, o.digest.Now = o.storage.cluster, time.Now()
 	whole, err := digest.Send(ctx, store, o.digest, o.settings.channels(o.notify, o.dryRun), o.notify.ReportURL)
+	if !o.dryRun {
+		storeFleetPage(ctx, cmd, store, o.digest, whole)
+	}
 	switch {
 	case whole == nil:
+	case format == report.HTML:
+		err = errors.Join(err, report.WriteFleet(cmd.OutOrStdout(), whole))
 	case format == report.JSON:
 		err = errors.Join(err, writeJSON(cmd.OutOrStdout(), whole))
 	default:
@@ -91,4 +100,14 @@ func (o *digestOptions) run(cmd *cobra.Command, _ []string) error {
 		return exitGaps
 	}
 	return err
+}
+
+// storeFleetPage keeps a digest of the whole store. A failure is only a warning, since a digest may run with the right to read alone.
+func storeFleetPage(ctx context.Context, cmd *cobra.Command, store sinks.Store, options digest.Options, whole *report.Digest) {
+	if whole == nil || options.Cluster != "" || len(whole.Clusters) == 0 {
+		return
+	}
+	if err := digest.StorePage(ctx, store, whole); err != nil {
+		fmt.Fprintln(cmd.ErrOrStderr(), "warning:", termtext.Clean(err.Error()))
+	}
 }

@@ -123,6 +123,9 @@ func (o *serveOptions) digestOnce(ctx context.Context, cmd *cobra.Command, store
 	options, channels := o.digest, o.settings.channels(o.notify, o.dryRun)
 	options.Now = time.Now()
 	whole, err := digest.Send(ctx, store, options, channels, o.notify.ReportURL)
+	if !o.dryRun {
+		storeFleetPage(ctx, cmd, store, options, whole)
+	}
 	if whole != nil && len(channels) == 0 {
 		return digest.WriteText(cmd.OutOrStdout(), whole)
 	}

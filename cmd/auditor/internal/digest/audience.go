@@ -23,6 +23,7 @@ type part struct {
 	points   []report.Point
 	noisiest []report.NamespaceCount
 	causes   []report.CauseBrief
+	teams    []report.TeamTotal
 }
 
 func (a audience) name() string {
@@ -53,6 +54,7 @@ func (a audience) partOf(c *cluster, options Options) part {
 		}
 	}
 	if latest != nil {
+		p.status.NothingJudged, p.status.Trend = latest.NothingJudged, daily(p.points, options.from())
 		a.addLatest(&p, latest, options.Now.Add(max(expiryNotice, options.Since)))
 	}
 	if a.route != nil && omitted > 0 {
@@ -121,7 +123,7 @@ func (a audience) share(namespace string, t *history.Tally) history.Tally {
 // addLatest takes the causes, gaps, namespaces and allowlist rules of a cluster's latest run.
 func (a audience) addLatest(p *part, latest *history.Summary, horizon time.Time) {
 	if a.route == nil {
-		p.causes, p.status.Holds = latest.Causes, latest.Holds
+		p.causes, p.teams, p.status.Holds = latest.Causes, latest.ByTeam(), latest.Holds
 	}
 	for _, gap := range latest.Gaps {
 		var labels map[string]string

@@ -235,8 +235,11 @@ func BenchmarkFleet(b *testing.B) {
 	for night := 1; night <= 7; night++ {
 		r := ht.Report("model", ht.Night(night))
 		for i := 20 * night; i < 20*night+500; i++ {
-			r.Findings = append(r.Findings, ht.Finding(fmt.Sprintf("team%d-%d/settings-%d", i%10, i%50, i)))
+			f := ht.Finding(fmt.Sprintf("team%d-%d/settings-%d", i%10, i%50, i))
+			f.Team = fmt.Sprint("team", i%10)
+			r.Findings = append(r.Findings, f)
 		}
+		r.Causes = r.OpenCauses()
 		ht.Save(b, model, r)
 	}
 	for key, content := range ht.Contents(b, model) {
@@ -252,6 +255,13 @@ func BenchmarkFleet(b *testing.B) {
 	for i := range 10 {
 		options.Routes = append(options.Routes, notify.Route{Channel: fmt.Sprint("#team", i), Namespaces: []string{fmt.Sprintf("team%d-*", i)}})
 	}
+	b.Run("page", func(b *testing.B) {
+		whole, _ := build(b, store, options)
+		for b.Loop() {
+			must(b, digest.StorePage(b.Context(), model, whole))
+		}
+		b.ReportMetric(float64(len(ht.Contents(b, model)["fleet.html"])>>10), "KiB")
+	})
 	for _, latency := range []time.Duration{0, 30 * time.Millisecond} {
 		b.Run(fmt.Sprint("latency=", latency), func(b *testing.B) {
 			slow := ht.Hooked{Store: store, Before: func(_, _ string) error { time.Sleep(latency); return nil }}

@@ -35,6 +35,7 @@ func merge(audience string, parts []part, options Options) *report.Digest {
 	slices.SortStableFunc(d.Causes, func(a, b report.CauseBrief) int {
 		return cmp.Or(cmp.Compare(b.Severity.Rank(), a.Severity.Rank()), a.Holds.Compare(b.Holds), cmp.Compare(b.Findings, a.Findings))
 	})
+	d.Shared, d.Teams = shared(d.Causes), byTeam(parts)
 	d.Causes = d.Causes[:min(len(d.Causes), history.TopCauses)]
 	d.Noisiest = noisiest(d.Noisiest)
 	return d

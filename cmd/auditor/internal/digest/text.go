@@ -24,6 +24,7 @@ func WriteText(w io.Writer, d *report.Digest) error {
 	t.clusters("Did not report", func(c *report.ClusterStatus) bool { return c.Silent })
 	t.clusters("Latest attempt failed", func(c *report.ClusterStatus) bool { return !c.Silent && c.Failure != "" })
 	t.gaps()
+	t.clusterTable()
 	t.causes()
 	t.sample("New", d.New)
 	t.sample("Resolved", d.Resolved)

@@ -35,11 +35,13 @@ type Summary struct {
 	// Namespaces has exact counts for the busiest namespaces, and for cluster scope under the empty name.
 	Namespaces map[string]*Tally `json:"namespaces"`
 	// Omitted counts the namespaces that did not fit.
-	Omitted  int                 `json:"omitted,omitempty"`
-	Causes   []report.CauseBrief `json:"causes,omitempty"`
-	Holds    report.Holds        `json:"holds,omitzero"`
-	Gaps     []report.Gap        `json:"gaps,omitempty"`
-	Expiries []report.Expiry     `json:"expiries,omitempty"`
+	Omitted       int                 `json:"omitted,omitempty"`
+	Causes        []report.CauseBrief `json:"causes,omitempty"`
+	Holds         report.Holds        `json:"holds,omitzero"`
+	Teams         []report.TeamTotal  `json:"teams,omitempty"`
+	NothingJudged string              `json:"nothingJudged,omitempty"`
+	Gaps          []report.Gap        `json:"gaps,omitempty"`
+	Expiries      []report.Expiry     `json:"expiries,omitempty"`
 }
 
 // Tally counts a run's findings, in one namespace or in all.
@@ -80,6 +82,8 @@ func summarize(r *report.Report, committed *head, pruning bool) *Summary {
 	}
 	s.addFindings(r)
 	s.addCauses(r)
+	s.addTeams(r)
+	s.NothingJudged = clip(r.Run.NothingJudged)
 	s.addActions(r)
 	s.addGaps(r.Gaps)
 	s.addExpiries(r.Expiries)

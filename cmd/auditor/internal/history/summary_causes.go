@@ -5,12 +5,19 @@ import (
 	"auditor/report"
 )
 
-// TopCauses is how many causes a summary names, and a digest.
+// TopCauses is how many causes a digest names.
 const TopCauses = 5
+
+// maxCauses is how many a summary names, among which a digest finds those that clusters share.
+const maxCauses = 50
 
 func (s *Summary) addCauses(r *report.Report) {
 	s.Holds = r.Holds()
-	for _, c := range r.Causes[:min(len(r.Causes), TopCauses)] {
+	causes := r.Causes
+	if len(causes) > 0 && (r.Run.Baseline != "" || len(r.Actions) > 0) { // Some may be baselined or pruned.
+		causes = r.OpenCauses()
+	}
+	for _, c := range causes[:min(len(causes), maxCauses)] {
 		s.Causes = append(s.Causes, report.CauseBrief{
 			Cluster: r.Run.Cluster, ID: c.ID, Summary: clip(c.Summary), Severity: c.Severity, Findings: len(c.Findings), Holds: c.Holds,
 		})

@@ -5,7 +5,7 @@ function findingSummary(finding, { compared, action, words }) {
     tag(isOpen(finding) ? finding.severity : "quiet", finding.severity),
     objectName(finding, words),
     element("span", "check", finding.check),
-    finding.team !== NO_TEAM && element("span", "check", `team ${finding.team}`),
+    finding.team !== NO_TEAM && tag("quiet", `team ${finding.team}`),
     (isPast(finding) || (compared && finding.status === "new")) && tag(finding.status),
     tag(finding.aside),
     action && action.stage !== "skipped" && tag(action.stage, `prune: ${stageLabel(action)}`));
