@@ -21,7 +21,9 @@ type htmlView struct {
 
 func newHTMLView(r *Report) htmlView {
 	o := newOverview(r)
-	return htmlView{Report: r, overview: o, causeList: newCauseList(r, o), unverified: worstFirst(r.Unverified), resolved: worstFirst(r.Resolved)}
+	return htmlView{
+		Report: r, overview: o, causeList: newCauseList(r, o), unverified: worstFirst(r.Unverified), resolved: worstFirst(r.Resolved),
+	}
 }
 
 func writeHTML(w io.Writer, r *Report) error {

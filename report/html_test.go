@@ -58,7 +58,7 @@ func testPageWithoutScript(_ *testing.T, p browser.Tab) {
 	p.Shows("#causes", listedPod)
 	p.Shows("#changes", "2 new", listedLease, "1 resolved", "shop/web-55c8")
 	p.Shows("#notices", "matches nothing")
-	p.Expect(`[...document.querySelectorAll("#by-namespace .bars :is(span, b)")].map(e => e.textContent)`, "shop,2,capi-system,1,(cluster-scoped),1")
+	p.ExpectTexts("#by-namespace .bars :is(span, b)", "shop,2,capi-system,1,(cluster-scoped),1")
 	p.Expect(`[...document.querySelectorAll("#by-check rect")].map(e => e.width.baseVal.valueInSpecifiedUnits)`, "100,50,50")
 	p.Expect(`["g", "rect.gap"].map(s => document.querySelectorAll("#trend " + s).length)`, "4,1")
 }

@@ -139,12 +139,14 @@ func (s *site) blindToVault(t *testing.T) string {
 	}
 	const rbac = `{apiVersion: rbac.authorization.k8s.io/v1, kind: `
 	binding := func(kind, namespace, role string) string {
-		return fmt.Sprintf(rbac+`%s, metadata: {name: reader, namespace: %q}, subjects: [{kind: User, name: "system:serviceaccount:kube-system:reader"}],
+		return fmt.Sprintf(rbac+`%s, metadata: {name: reader, namespace: %q},
+  subjects: [{kind: User, name: "system:serviceaccount:kube-system:reader"}],
   roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: %s}}`, kind, namespace, role)
 	}
 	documents := []string{
 		`{apiVersion: v1, kind: ServiceAccount, metadata: {name: reader, namespace: kube-system, annotations: {helm.sh/resource-policy: keep}}}`,
-		rbac + `ClusterRole, metadata: {name: reader}, rules: [{apiGroups: [` + strings.Join(groups, ",") + `], resources: ["*"], verbs: [get, list]}]}`,
+		rbac + `ClusterRole, metadata: {name: reader},
+  rules: [{apiGroups: [` + strings.Join(groups, ",") + `], resources: ["*"], verbs: [get, list]}]}`,
 		binding("ClusterRoleBinding", "", "reader"),
 	}
 	namespaces := strings.Fields(s.plane.Kubectl(t, "get", "namespaces", "-o", "jsonpath={.items[*].metadata.name}"))

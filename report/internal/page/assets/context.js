@@ -37,7 +37,8 @@ function chip(name, view, address) {
 function firstRows(title, items, render) {
   if (items.length === 0) return null;
   const rows = (from, to) => element("ul", "rows", ...items.slice(from, to).map(render));
-  const rest = items.length > CONTEXT_ROWS && element("details", "more", element("summary", "", `${number(items.length - CONTEXT_ROWS)} more`),
+  const rest = items.length > CONTEXT_ROWS && element("details", "more",
+    element("summary", "", `${number(items.length - CONTEXT_ROWS)} more`),
     rows(CONTEXT_ROWS, LONGEST_LIST), omitted(items));
   return element("div", "", element("h3", "", title), rows(0, CONTEXT_ROWS), rest);
 }
