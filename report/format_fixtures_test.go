@@ -252,7 +252,7 @@ func populate(v reflect.Value, text string, sparse bool) {
 func hostileReport(text string) *report.Report {
 	r := populated[report.Report](text, false)
 	open := r.Findings[0]
-	open.Allowed, open.Baselined = nil, false
+	open.Allowed, open.Baselined, open.Pruned = nil, false, false
 	r.Findings = append(r.Findings, open)
 	return r
 }
