@@ -73,7 +73,7 @@ func TestTeamsCardsFitAndKeepTheirCounts(t *testing.T) {
 	server := hookserver.Teams(t)
 	for _, text := range []string{`"`, "漢", "*"} {
 		must(t, newTeams(t, server).Publish(t.Context(), crowded(3000, strings.Repeat(text, 500))))
-		wantText(t, onlyPost(t, server), "Could not be read (3,000)", "Resolved (300)", "3,000 warnings", "Action.OpenUrl")
+		wantText(t, onlyPost(t, server), "Could not be read (3,000)", "Resolved (3,000)", "3,000 warnings", "Action.OpenUrl")
 	}
 	digest := &report.Digest{}
 	for i := range 2000 {

@@ -9,6 +9,17 @@ import (
 	"auditor/report"
 )
 
+// listByCause is a list whose lines are causes, and whose counts are of findings.
+func listByCause(heading string, findings []report.Finding, limit int, describe func([]*report.Finding) string) section {
+	items := byCause(findings)
+	s := list(heading, items, limit, describe)
+	s.total = len(findings)
+	for _, item := range items[:len(s.items)] {
+		s.alike = append(s.alike, len(item)-1)
+	}
+	return s
+}
+
 // byCause makes one item of the findings of each cause that has many, and one of every other finding. The worst lead.
 func byCause(findings []report.Finding) (items [][]*report.Finding) {
 	counts, position := map[string]int{}, map[string]int{}

@@ -31,14 +31,14 @@ func ForRun(run Run) Message {
 	}
 	d.add(list("Could not be read", gaps, 5, describeGap))
 	d.add(list("Could not be deleted", pruning.failed, 5, describeFailure))
-	d.add(list("New", byCause(changes.New), 10, run.describeNew))
+	d.add(listByCause("New", changes.New, 10, run.describeNew))
 	d.add(list("Due for deletion", pruning.due, 5, describeDue))
 	d.add(list("Deleted", pruning.deleted, 5, describeDeletion))
 	for _, undo := range undoCommands(run, pruning.deleted) {
 		d.say("To bring them back: " + code(undo, 1000))
 	}
 	d.add(list("Not deleted", pruning.other, 3, describeFailure))
-	d.add(list("Resolved", byCause(changes.Resolved), 5, describeResolved))
+	d.add(listByCause("Resolved", changes.Resolved, 5, describeResolved))
 	d.add(list("Readable again", changes.ClosedGaps, 3, func(gap report.Gap) string { return "• " + gapScope(gap) }))
 	if run.Report != nil {
 		d.say(standing(run.Report, len(gaps) > 0))
