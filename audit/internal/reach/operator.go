@@ -128,7 +128,7 @@ func claimParts(x *operators, operator *Operator) {
 func (t *Trace) claimKinds(x *operators, operator *Operator, tended func(*graph.Resource) bool) {
 	for _, group := range operator.account.groups {
 		served := slices.ContainsFunc(operator.hooks, func(h *hook) bool { return slices.Contains(h.groups, group) })
-		if !served && !(t.operates(operator.account, group) && t.hadEveryObject(operator.account, group)) {
+		if !served && (!t.operates(operator.account, group) || !t.hadEveryObject(operator.account, group)) {
 			continue
 		}
 		left := len(t.definitions[group]) > 0

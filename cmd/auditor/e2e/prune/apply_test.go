@@ -24,14 +24,13 @@ func (s *site) writePlan(text string) string {
 }
 
 // finishedJob makes a Job and its Pod as the Job controller leaves them. That must not be running, or it would make a second Pod.
-func (s *site) finishedJob(name string) (job, itsPod *object) {
-	job = s.create(manifest("batch/v1", "Job", name, "", "spec: {template: {spec: {"+container+"restartPolicy: Never}}}"))
+func (s *site) finishedJob(name string) {
+	job := s.create(manifest("batch/v1", "Job", name, "", "spec: {template: {spec: {"+container+"restartPolicy: Never}}}"))
 	s.patch(job, `{"status": {"startTime": "2024-01-01T00:00:00Z", "completionTime": "2024-01-01T00:00:00Z", "succeeded": 1,
 		"conditions": [{"type": "SuccessCriteriaMet", "status": "True"}, {"type": "Complete", "status": "True"}]}}`, "status")
-	itsPod = s.create(pod(name+"-pod", fmt.Sprintf("labels: {batch.kubernetes.io/controller-uid: %s}, ", job.GetUID())+
+	itsPod := s.create(pod(name+"-pod", fmt.Sprintf("labels: {batch.kubernetes.io/controller-uid: %s}, ", job.GetUID())+
 		ownedBy(strings.Replace(referenceTo(job), "}", ", controller: true}", 1)), ""))
 	s.patch(itsPod, `{"status": {"phase": "Succeeded"}}`, "status")
-	return job, itsPod
 }
 
 func (s *site) namesOfJobsAndPods() []string {
@@ -69,7 +68,7 @@ func (s *site) reviewJobs(count int, storeEnv []string) {
 	s.plane.Kubectl(s, "label", "-n", s.namespace, "job/load-4", "wanted=yes")
 	plan := s.writePlan(strings.Join(lines, ""))
 	apply := func(flags ...string) *report.Report {
-		env := append(storeEnv, s.configured(""), "AUDITOR_MIN_AGE=1h", "AUDITOR_PRUNE_AFTER=7d", "AUDITOR_PRUNE_MAX=1")
+		env := slices.Concat(storeEnv, []string{s.configured(""), "AUDITOR_MIN_AGE=1h", "AUDITOR_PRUNE_AFTER=7d", "AUDITOR_PRUNE_MAX=1"})
 		return s.auditorWith(env, append([]string{"apply", plan, "-o", "json"}, flags...)...).Exits(s, 0).Report(s)
 	}
 	if apply("--dry-run"); !slices.Equal(s.namesOfJobsAndPods(), all) {
