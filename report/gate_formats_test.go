@@ -115,3 +115,25 @@ func TestMarkdownFitsAComment(t *testing.T) {
 		t.Errorf("it has %d bytes", len(output))
 	}
 }
+
+// A baseline, or a side of a diff, is any file that a user names.
+func FuzzWhateverIsReadCanBeWritten(f *testing.F) {
+	f.Add(`{"schemaVersion": 1, "run": {}}`)
+	f.Add(`{"schemaVersion": 1, "run": {"cluster": "c"}, "gaps": [{"resource": "pods"}], "findings": [{"id": "a", "check": "unused", ` +
+		`"severity": "info", "cause": "c", "team": "t", "object": {"kind": "Pod", "name": "a"}}], ` +
+		`"causes": [{"id": "c", "severity": "info", "findings": ["a", "b"], "holds": {"storageBytes": 1}, "steps": [{"command": "x"}]}]}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		r, err := report.Read(strings.NewReader(text))
+		if err != nil {
+			return
+		}
+		for _, format := range []report.Format{report.Table, report.Wide, report.YAML, report.HTML, report.CSV, report.JUnit, report.Markdown} {
+			render(t, r, format, report.Options{})
+		}
+		written := render(t, r, report.JSON, report.Options{})
+		again, err := report.Read(strings.NewReader(written))
+		if err != nil || render(t, again, report.JSON, report.Options{}) != written {
+			t.Errorf("%s\ndoes not read back: %v", written, err)
+		}
+	})
+}

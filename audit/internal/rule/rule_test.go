@@ -1,6 +1,7 @@
 package rule
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"strings"
@@ -29,19 +30,55 @@ func decoded(set Set, content map[string]any) *graph.Object {
 	return o
 }
 
-// Splitting an expression must never change its value, so each is also evaluated whole by CEL.
-func TestSplitAgreesWithTheWholeExpression(t *testing.T) {
-	atoms := []string{
-		"object.n > 1", "object.n > users", "users == 0", "owners < dependents", "has(object.absent)", "object.absent == 1",
-		"object.absent == users", "object.?absent.orValue(users) == 1", "object.?absent.or(object.?n).value() == users",
-		"object.list.exists(x, x == users)", "object.list.all(x, x < object.n)", "object.list[users] == 1",
-		"object.list.exists(users, users == object.n)", "[users].exists(object, object == 1)",
-		"[1].exists(object, object == users && .object.n == 1)", "[1].exists(users, .users == object.n)",
-		"object.list.map(x, x + users).exists(y, object.list.exists(x, x == y))", "object.list.filter(x, x > owners).size() == 1",
-		"now - timestamp(object.at) > duration('1h')", "timestamp(object.at) < now", "type(object.n) == int", "type(object.n) == type(users)",
-		"{'a': object.n, 'b': users}.a == 1", "users in object.list", "object.?list[?users].hasValue()", "object.n / users == 1",
-		"sets.contains(object.list, [users])", "'%d'.format([users]) == string(object.n)", "true", "false",
+var atoms = []string{
+	"object.n > 1", "object.n > users", "users == 0", "owners < dependents", "has(object.absent)", "object.absent == 1",
+	"object.absent == users", "object.?absent.orValue(users) == 1", "object.?absent.or(object.?n).value() == users",
+	"object.list.exists(x, x == users)", "object.list.all(x, x < object.n)", "object.list[users] == 1",
+	"object.list.exists(users, users == object.n)", "[users].exists(object, object == 1)",
+	"[1].exists(object, object == users && .object.n == 1)", "[1].exists(users, .users == object.n)",
+	"object.list.map(x, x + users).exists(y, object.list.exists(x, x == y))", "object.list.filter(x, x > owners).size() == 1",
+	"now - timestamp(object.at) > duration('1h')", "timestamp(object.at) < now", "type(object.n) == int", "type(object.n) == type(users)",
+	"{'a': object.n, 'b': users}.a == 1", "users in object.list", "object.?list[?users].hasValue()", "object.n / users == 1",
+	"sets.contains(object.list, [users])", "'%d'.format([users]) == string(object.n)", "true", "false",
+}
+
+// checkSplit also has CEL evaluate the expression whole, as splitting one must never change its value. It returns the answers.
+func checkSplit(t *testing.T, set Set, random *rand.Rand) (answers []graph.Answer) {
+	t.Helper()
+	when := set[0].When
+	checked, _ := environment().Compile(when)
+	whole, err := environment().Program(checked)
+	if err != nil {
+		t.Fatal(err)
 	}
+	for range 12 {
+		content := map[string]any{
+			"n": random.Int64N(3), "list": []any{random.Int64N(3), random.Int64N(3)},
+			"at": now.Add(time.Duration(random.IntN(5)-3) * time.Hour).Format(time.RFC3339),
+		}
+		counts := map[Count]int{Users: random.IntN(3), Owners: random.IntN(2), Dependents: random.IntN(2)}
+		value, _, wantErr := whole.Eval(map[string]any{
+			"object": content, "now": now, "users": counts[Users], "owners": counts[Owners], "dependents": counts[Dependents],
+		})
+		want := graph.Unknown
+		switch value {
+		case types.True:
+			want = graph.Yes
+		case types.False:
+			want = graph.No
+		}
+		got, err := set[0].Judge(decoded(set, content), now, func(name Count) (int, bool) { return counts[name], true })
+		if errors.Is(err, errTooCostly) {
+			return answers
+		}
+		if answers = append(answers, got); got != want || (err == nil) != (wantErr == nil) {
+			t.Fatalf("%s on %v, %v: got %v, %v; want %v, %v", when, content, counts, got, err, want, wantErr)
+		}
+	}
+	return answers
+}
+
+func TestSplitAgreesWithTheWholeExpression(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 0))
 	var compose func(depth int) string
 	compose = func(depth int) string {
@@ -57,37 +94,24 @@ func TestSplitAgreesWithTheWholeExpression(t *testing.T) {
 		if i < len(atoms) {
 			when = atoms[i]
 		}
-		set := mustCompile(t, when)
-		checked, _ := environment().Compile(when)
-		whole, err := environment().Program(checked)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for range 12 {
-			content := map[string]any{
-				"n": random.Int64N(3), "list": []any{random.Int64N(3), random.Int64N(3)},
-				"at": now.Add(time.Duration(random.IntN(5)-3) * time.Hour).Format(time.RFC3339),
-			}
-			counts := map[Count]int{Users: random.IntN(3), Owners: random.IntN(2), Dependents: random.IntN(2)}
-			value, _, wantErr := whole.Eval(map[string]any{
-				"object": content, "now": now, "users": counts[Users], "owners": counts[Owners], "dependents": counts[Dependents],
-			})
-			want := graph.Unknown
-			switch value {
-			case types.True:
-				want = graph.Yes
-			case types.False:
-				want = graph.No
-			}
-			got, err := set[0].Judge(decoded(set, content), now, func(name Count) (int, bool) { return counts[name], true })
-			if seen[got]++; got != want || (err == nil) != (wantErr == nil) {
-				t.Fatalf("%s on %v, %v: got %v, %v; want %v, %v", when, content, counts, got, err, want, wantErr)
-			}
+		for _, answer := range checkSplit(t, mustCompile(t, when), random) {
+			seen[answer]++
 		}
 	}
 	if len(seen) != 3 {
 		t.Errorf("not every answer came up: %v", seen)
 	}
+}
+
+func FuzzSplitAgreesWithTheWholeExpression(f *testing.F) {
+	for _, atom := range atoms {
+		f.Add(atom)
+	}
+	f.Fuzz(func(t *testing.T, when string) {
+		if set, err := Compile([]Rule{{Name: "test", Kinds: []string{"Pod"}, When: when}}, nil); err == nil && set[0].when != nil {
+			checkSplit(t, set, rand.New(rand.NewPCG(1, 0)))
+		}
+	})
 }
 
 func TestUnknownCounts(t *testing.T) {

@@ -106,3 +106,34 @@ func TestWhatAReferenceFinds(t *testing.T) {
 		}
 	}
 }
+
+func FuzzLoad(f *testing.F) {
+	for _, text := range []string{
+		"references: [{from: stores.acme.io, path: '.spec..*Ref[use=tls]', to: Secret, required: true, unless: mode=off|n*}]",
+		"references: [{from: stores.acme.io, path: .spec.a, to: Secret, pattern: '(?P<name>.+)', format: '{name}-key', default: x}]",
+		"references:\n- &a {from: stores.acme.io, path: .spec.b, to: Pod, selects: true}\n- {<<: *a, namespaceFrom: .spec.a}",
+		"finished: [{kinds: stores.acme.io, when: .spec.a=x, at: .spec.a}]\nunused: [{kinds: stores.acme.io, unless: .spec.b}]",
+		"readByName: [{reason: r, kinds: [ConfigMap], names: ['*-lock']}]\n---\nkeepMarks: [{reason: r, annotations: a/b=c}]",
+		"labelOwners: [{by: us, owner: stores.acme.io, nameLabel: a}]",
+	} {
+		f.Add(text)
+	}
+	store := &graph.Resource{GroupKind: schema.GroupKind{Group: "acme.io", Kind: "Store"}, Plural: "stores", Namespaced: true}
+	content := fields{"spec": fields{"a": "x", "b": fields{"app": "web"}, "keyRef": []any{fields{"use": "tls", "name": "y"}, nil, 1.0}}}
+	f.Fuzz(func(t *testing.T, text string) {
+		loaded, again := &Facts{}, &Facts{}
+		if err := loaded.Load("f", []byte(text)); err != nil {
+			if !strings.HasPrefix(err.Error(), "f:") || strings.Contains(err.Error(), "\n") {
+				t.Errorf("the error is not one line that names the file: %q", err)
+			}
+			return
+		}
+		if reading := loaded.Reading(store); reading != nil {
+			reading.Read(content, "home")
+		}
+		listed := written(t, loaded)
+		if err := again.Load("listed", []byte(listed)); err != nil || written(t, again) != listed {
+			t.Errorf("it is listed as\n%s\nwhich loads with %v as\n%s", listed, err, written(t, again))
+		}
+	})
+}

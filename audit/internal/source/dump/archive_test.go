@@ -17,7 +17,7 @@ import (
 	"github.com/ulikunitz/xz"
 )
 
-func must(t *testing.T, errs ...error) {
+func must(t testing.TB, errs ...error) {
 	t.Helper()
 	if err := errors.Join(errs...); err != nil {
 		t.Fatal(err)
@@ -25,7 +25,7 @@ func must(t *testing.T, errs ...error) {
 }
 
 // packed returns the files in each form of archive.
-func packed(t *testing.T, files map[string]string) map[string]string {
+func packed(t testing.TB, files map[string]string) map[string]string {
 	t.Helper()
 	var tarred, zipped, xzed, zstded bytes.Buffer
 	tarWriter, zipWriter := tar.NewWriter(&tarred), zip.NewWriter(&zipped)
@@ -120,4 +120,35 @@ func TestLogsBetweenListsAreSkipped(t *testing.T) {
 	if _, err := readWith(defaultLimits, strings.NewReader(podA+"\n"+logs[:100])); !errors.Is(err, errLogCut) {
 		t.Errorf("got %v", err)
 	}
+}
+
+// FuzzArchives tries the text as an archive, and as the one file of a bundle.
+func FuzzArchives(f *testing.F) {
+	for _, archive := range packed(f, map[string]string{"a.json": podA, "b/c.yaml.gz": gzipped(podYAML)}) {
+		f.Add("a.json", []byte(archive))
+	}
+	f.Add("b/cluster-resources/pods/shop.json", []byte(`[{"metadata": {"name": "a"}}]`))
+	f.Add("b/cluster-resources/pods-errors.json", []byte(`{"shop": "forbidden"}`))
+	f.Add("m/namespaces/shop/core/pods.yaml", []byte(podYAML))
+	f.Add("resources/pods/namespaces/shop/a.json", []byte(podA))
+	f.Add("dump.json", []byte(podA+"\n==== START logs for a ====\nx\n==== END logs for a ====\n"+podB))
+	small := defaultLimits
+	small.allowance = mebibyte
+	f.Fuzz(func(t *testing.T, path string, text []byte) {
+		inputs := [][]byte{text}
+		var tarred bytes.Buffer
+		bundle := tar.NewWriter(&tarred)
+		if bundle.WriteHeader(&tar.Header{Name: path, Typeflag: tar.TypeReg, Size: int64(len(text))}) == nil {
+			_, err := bundle.Write(text)
+			must(t, err, bundle.Close())
+			inputs = append(inputs, tarred.Bytes())
+		}
+		for _, input := range inputs {
+			documents, err := readWith(small, bytes.NewReader(input))
+			if err != nil && !strings.HasPrefix(err.Error(), "f") {
+				t.Errorf("the error does not name the file: %q", err)
+			}
+			checkValid(t, documents)
+		}
+	})
 }

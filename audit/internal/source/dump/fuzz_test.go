@@ -74,16 +74,21 @@ func checkPathsAgree(t *testing.T, text []byte) {
 			t.Errorf("the error is not one line that names the file: %q", err)
 		}
 	}
-	for _, d := range whole {
-		if !json.Valid(d.JSON) || d.Kind == "" || d.APIVersion == "" {
-			t.Errorf("invalid document %s", d.JSON)
-		}
-	}
+	checkValid(t, whole)
 	if partsErr != nil {
 		return
 	}
 	if diff := cmp.Diff(contents(whole), contents(parts)); diff != "" {
 		t.Errorf("%q: whole (%v) and streamed differ:\n%s", text, wholeErr, diff)
+	}
+}
+
+func checkValid(t *testing.T, documents []Document) {
+	t.Helper()
+	for _, d := range documents {
+		if !json.Valid(d.JSON) || d.Kind == "" || d.APIVersion == "" {
+			t.Errorf("invalid document %s", d.JSON)
+		}
 	}
 }
 
