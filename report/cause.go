@@ -131,6 +131,11 @@ func causesOf(findings []*Finding, known []Cause) []Cause {
 		// Of findings that are only alike, a part is a cause too, whose words and steps must not take in the rest.
 		if told := byID[id]; told != nil && (len(findings) == len(told.Findings) || id != alikeID(findings[0])) {
 			cause.Summary, cause.Steps = told.Summary, told.Steps
+			if rest := len(told.Findings) - len(findings); rest > 0 && len(told.Steps) > 0 {
+				caution := "These steps mend the whole cause, and so also touch " + words.Count(rest, "finding") +
+					" not shown here, which may be another team's. See them all before you begin."
+				cause.Steps = slices.Concat([]Step{{Summary: caution}}, told.Steps)
+			}
 		}
 		if cause.Summary == "" {
 			cause.Summary = alikeSummary(findings)

@@ -64,7 +64,7 @@ func writeJUnit(w io.Writer, r *Report) error {
 	for _, check := range r.Run.Checks {
 		switch {
 		case len(d.suite(check).Cases) > 0:
-		case len(r.Gaps) > 0 || r.Run.NothingJudged != "":
+		case len(r.Gaps) > 0 || r.Run.NothingJudged != "" || r.isFiltered():
 			d.add(check, "finds nothing", skipped(verdict))
 		default:
 			d.add(check, "finds nothing", junitCase{})

@@ -9,6 +9,8 @@ import (
 	"auditor/report"
 )
 
+const addressLost = "A load balancer's address is given up for good."
+
 // deletion is the step that deletes objects of one kind and namespace. It says what is lost.
 func (g *gatherer) deletion(batch []*graph.Object) report.Step {
 	first := batch[0]
@@ -23,10 +25,49 @@ func (g *gatherer) deletion(batch []*graph.Object) report.Step {
 	if loss := g.loss(batch); loss != "" {
 		summary += " " + loss
 	}
-	if dependents := family(g.seen, batch...)[len(batch):]; len(dependents) > 0 {
-		summary += " The collector then takes " + kindsOf(dependents) + "."
+	if dependents := g.seen.Family(batch...)[len(batch):]; len(dependents) > 0 {
+		summary += " The collector then takes " + listOf(dependents) + "."
+		if slices.ContainsFunc(dependents, isLoadBalancer) {
+			summary += " " + addressLost
+		}
 	}
 	return report.Step{Summary: summary, Command: check.DeleteCommand(batch)}
+}
+
+// warning is the step that comes before any that lets a deletion finish, if that ends a workload or destroys data.
+func (g *gatherer) warning(rooted []member) []report.Step {
+	var lost []*graph.Object
+	for _, m := range rooted {
+		lost = append(lost, m.Root.AtStake...)
+	}
+	if lost = check.DearestFirst(graph.Sorted(lost)); len(lost) == 0 {
+		return nil
+	}
+	summary := "First save what you still need. Once the deletion finishes, it takes " + listOf(lost) + "."
+	claimed := map[*graph.Object]bool{}
+	for _, o := range lost {
+		if o.Is(graph.Claim) {
+			claimed[g.seen.VolumeOf(o)] = true
+		}
+	}
+	storage := slices.DeleteFunc(lost, func(o *graph.Object) bool { return !o.Is(graph.Claim, graph.Volume) || claimed[o] })
+	if len(storage) > 0 {
+		summary += " " + g.storageLoss(storage)
+	}
+	return []report.Step{{Summary: summary}}
+}
+
+// listOf names a few objects, and counts many.
+func listOf(objects []*graph.Object) string {
+	const named = 3
+	if len(objects) > named {
+		return kindsOf(objects)
+	}
+	names := make([]string, len(objects))
+	for i, o := range objects {
+		names[i] = o.String()
+	}
+	return words.Some(names, named)
 }
 
 // loss says what deleting objects of one kind destroys.
@@ -40,7 +81,7 @@ func (g *gatherer) loss(batch []*graph.Object) string {
 	case o.Is(graph.Job, graph.Pod):
 		return its + " logs are lost."
 	case o.Is(graph.Service) && slices.ContainsFunc(batch, isLoadBalancer):
-		return "A load balancer's address is given up for good."
+		return addressLost
 	case !o.Resource.Builtin:
 		return its + " spec and status are lost."
 	}

@@ -118,7 +118,7 @@ func kindsOf(objects []*graph.Object) string {
 	return words.Some(parts, len(parts))
 }
 
-// remainsSteps first has a person decide. Dead webhooks elsewhere that would refuse a step come next.
+// remainsSteps first has a person decide.
 func (g *gatherer) remainsSteps(r *remains) []report.Step {
 	name := r.name()
 	decision := "Make sure that " + name + " is meant to be gone. If it is not, install it again, and skip the rest."
@@ -128,19 +128,5 @@ func (g *gatherer) remainsSteps(r *remains) []report.Step {
 	if !slices.ContainsFunc(r.members, g.removable) {
 		return nil
 	}
-	var groups []string
-	for _, m := range r.members {
-		if group := groupOf(m.Subject); group != "" && !m.Subject.Is(graph.CRD) && !slices.Contains(groups, group) {
-			groups = append(groups, group)
-		}
-	}
-	members := slices.Clone(r.members)
-	for _, m := range g.refusing {
-		hooks := graph.DetailOf[graph.Webhooks](m.Subject)
-		if slices.ContainsFunc(hooks.Groups, func(group string) bool { return slices.Contains(groups, group) }) &&
-			!slices.Contains(members, m) {
-			members = append(members, m)
-		}
-	}
-	return g.removal(decision, members)
+	return g.removal(decision, r.members)
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	admissionv1 "k8s.io/api/admissionregistration/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"auditor/audit/internal/check"
@@ -39,31 +40,15 @@ func stage(o *graph.Object) int {
 	return slices.Index(removalOrder, schema.GroupKind{Kind: "*"})
 }
 
-// family returns the objects and all that the collector takes with them, owners first.
-func family(seen *graph.Snapshot, objects ...*graph.Object) []*graph.Object {
-	all, listed := slices.Clone(objects), map[*graph.Object]bool{}
-	for _, o := range objects {
-		listed[o] = true
-	}
-	for i := 0; i < len(all); i++ {
-		for _, dependent := range seen.Dependents(all[i]) {
-			if !listed[dependent] {
-				listed[dependent], all = true, append(all, dependent)
-			}
-		}
-	}
-	return all
-}
-
 // removable reports whether a step may delete the object: it is dead, and takes nothing with it that a person must weigh.
 func (g *gatherer) removable(m member) bool {
-	if !m.Dead || m.Subject.Is(graph.Namespace) || graph.DetailOf[graph.Inventory](m.Subject) != nil {
+	if !m.Dead || m.OwnsLive || m.Subject.Is(graph.Namespace) || graph.DetailOf[graph.Inventory](m.Subject) != nil {
 		return false
 	}
 	if r := g.seen.Defined(m.Subject); m.Subject.Is(graph.CRD) && r != nil && !g.seen.Covers(r.GroupKind, "") {
 		return false
 	}
-	return !slices.ContainsFunc(family(g.seen, m.Subject), func(o *graph.Object) bool {
+	return !slices.ContainsFunc(g.seen.Family(m.Subject), func(o *graph.Object) bool {
 		neverForce := func(name string) bool { return g.facts.Finalizer(name).NeverForce }
 		return g.allowed[o] || o.Runs() || o != m.Subject && o.Is(graph.Claim, graph.Volume, graph.Namespace, graph.CRD) ||
 			!o.Resource.Builtin && slices.ContainsFunc(o.Finalizers, neverForce)
@@ -71,11 +56,13 @@ func (g *gatherer) removable(m member) bool {
 }
 
 // removal gives the steps that delete what is dead among the members, and then the remedies of the rest.
+// Dead webhooks elsewhere that would refuse a step come first.
 func (g *gatherer) removal(decision string, members []member) []report.Step {
+	members = slices.Concat(members, g.refusersOf(members))
 	going := map[*graph.Object]bool{}
 	for _, m := range members {
 		if !m.Subject.Is(graph.CRD) && g.removable(m) {
-			for _, o := range family(g.seen, m.Subject) {
+			for _, o := range g.seen.Family(m.Subject) {
 				going[o] = true
 			}
 		}
@@ -104,6 +91,34 @@ func (g *gatherer) removal(decision string, members []member) []report.Step {
 		doomed = doomed[len(batch):]
 	}
 	return append(steps, remedies(left)...)
+}
+
+// refusersOf returns the dead webhooks, beyond the members, that would refuse a step that removes one of those.
+func (g *gatherer) refusersOf(members []member) (refusers []member) {
+	if len(g.refusing) == 0 {
+		return nil
+	}
+	var doomed []*graph.Object
+	for _, m := range members {
+		if g.removable(m) {
+			doomed = append(doomed, m.Subject)
+		}
+	}
+	doomed = g.seen.Family(doomed...)
+	for _, m := range g.refusing {
+		refuses := func(gate graph.Gate) bool {
+			dead := func(o report.Object) bool {
+				return o.Namespace == gate.Service.Namespace && o.Name == gate.Service.Name
+			}
+			return gate.FailsClosed && slices.ContainsFunc(m.Related, dead) && slices.ContainsFunc(doomed, func(o *graph.Object) bool {
+				return g.seen.Intercepts(&gate, admissionv1.Delete, o) || len(o.Finalizers) > 0 && g.seen.Intercepts(&gate, admissionv1.Update, o)
+			})
+		}
+		if !slices.Contains(members, m) && slices.ContainsFunc(graph.DetailOf[graph.Webhooks](m.Subject).Gates, refuses) {
+			refusers = append(refusers, m)
+		}
+	}
+	return refusers
 }
 
 // batchSize counts the first objects that one command can delete.
@@ -147,7 +162,7 @@ func (g *gatherer) unblock(batch []*graph.Object, known obstacles) (steps []repo
 			Command: check.StopConversionCommand(crd),
 		})
 	}
-	for _, o := range family(g.seen, batch...) {
+	for _, o := range g.seen.Family(batch...) {
 		if o.Resource.Builtin || !known.gone[o.Resource.Group] {
 			continue
 		}

@@ -42,7 +42,7 @@ func (g *gatherer) gatherByRoot() {
 	for _, members := range groups {
 		rooted := slices.DeleteFunc(slices.Clone(members), func(m member) bool { return m.Root == nil })
 		slices.SortStableFunc(rooted, func(a, b member) int { return len(b.Root.Objects) - len(a.Root.Objects) })
-		g.add(rootKey(rooted), rooted[0].Root.Summary, rootSteps(rooted), members)
+		g.add(rootKey(rooted), rooted[0].Root.Summary, append(g.warning(rooted), rootSteps(rooted)...), members)
 	}
 }
 

@@ -92,6 +92,57 @@ func TestStepsSpareWhatLivesOrIsAllowed(t *testing.T) {
 	}
 }
 
+func TestNoStepTakesWhatIsInUseByCascade(t *testing.T) {
+	const owned = "ownerReferences: [{apiVersion: mill.test/v1, kind: Wheel, name: w}]"
+	const operator = `
+--- {kind: CustomResourceDefinition, metadata: {name: wheels.mill.test}, spec: {group: mill.test, names: {kind: Wheel, plural: wheels}, versions: [{name: v1, served: true}]}}
+--- {apiVersion: mill.test/v1, kind: Wheel, metadata: {name: w}}
+--- {kind: ClusterRole, metadata: {name: mill}, rules: [{apiGroups: [mill.test], resources: ['*'], verbs: ['*']}]}
+--- {kind: ClusterRoleBinding, metadata: {name: mill}, roleRef: {kind: ClusterRole, name: mill}, subjects: [{kind: ServiceAccount, namespace: ops, name: mill}]}
+--- {kind: Deployment, metadata: {name: web}, spec: {template: {metadata: {labels: {app: web}}, spec: {volumes: [{secret: {secretName: used}}]}}}}
+--- `
+	for dependent, deleted := range map[string]bool{
+		"{kind: Secret, metadata: {name: spare, " + owned + "}}":                               true,
+		"{kind: Secret, metadata: {name: used, " + owned + "}}":                                false,
+		"{kind: Service, metadata: {name: edge, " + owned + "}, spec: {selector: {app: web}}}": false,
+	} {
+		steps := stepsOf(causeOf(t, parse(t, operator+dependent).run(t, true, audit.Options{}).Report, "ClusterRole mill"))
+		if strings.Contains(steps, "delete wheels.mill.test/w") != deleted || strings.Contains(steps, "takes Secret default/spare") != deleted {
+			t.Errorf("with %s, the steps are %s", dependent, steps)
+		}
+	}
+}
+
+func TestAWebhookThatWouldRefuseAStepGoesFirst(t *testing.T) {
+	for rule, refuses := range map[string]bool{
+		"{apiGroups: ['*'], resources: ['*'], operations: ['*']}":          true,
+		"{apiGroups: [''], resources: [configmaps], operations: [DELETE]}": true,
+		"{apiGroups: [''], resources: [configmaps], operations: [CREATE]}": false,
+		"{apiGroups: [''], resources: [pods], operations: [DELETE]}":       false,
+	} {
+		r := parse(t, `
+--- {kind: ConfigMap, metadata: {name: idle}}
+--- {kind: ValidatingWebhookConfiguration, metadata: {name: policy}, webhooks: [{failurePolicy: Fail, clientConfig: {service: {namespace: ops, name: gone}}, rules: [`+rule+`]}]}`,
+		).run(t, true, audit.Options{}).Report
+		before, _, deletes := strings.Cut(stepsOf(causeOf(t, r, "ConfigMap default/idle")), "delete configmap/idle")
+		if !deletes || strings.Contains(before, "validatingwebhookconfiguration/policy") != refuses {
+			t.Errorf("with the rule %s, the steps begin %s", rule, before)
+		}
+	}
+}
+
+func TestAPartOfACauseSaysThatItsStepsGoFurther(t *testing.T) {
+	const marks = "annotations: {meta.helm.sh/release-name: old, meta.helm.sh/release-namespace: default}"
+	r := parse(t, `
+--- {kind: ConfigMap, metadata: {name: a, labels: {team: a}, `+marks+`}}
+--- {kind: ConfigMap, metadata: {name: b, labels: {team: b}, `+marks+`}}`).run(t, true, audit.Options{TeamKeys: []string{"team"}}).Report
+	const caution = "also touch 1 finding not shown"
+	part := r.Filtered(report.Filter{Teams: []string{"a"}}).OpenCauses()
+	if strings.Count(stepsOf(part[0]), caution) != 1 || strings.Contains(stepsOf(r.OpenCauses()[0]), caution) {
+		t.Errorf("the part has %s, and the whole %s", stepsOf(part[0]), stepsOf(r.Causes[0]))
+	}
+}
+
 func TestTeamsAndCost(t *testing.T) {
 	f := parse(t, `
 --- {kind: Namespace, metadata: {name: default, labels: {team: shop}}}

@@ -40,6 +40,9 @@ func (o *Outcome) describeLeftovers(ask *graph.Asker) {
 			// Programs find these by name, so a name that appears anywhere is reason enough to look first.
 			byName := subject.Is(graph.ConfigMap, graph.Secret, graph.Claim, graph.Volume, graph.Service)
 			found.Dead = !byName || o.Life().Mentioner(subject) == nil
+			found.OwnsLive = slices.ContainsFunc(ask.Seen.Family(subject)[1:], func(dependent *graph.Object) bool {
+				return o.Life().Needed(dependent) != graph.No
+			})
 		}
 	}
 }

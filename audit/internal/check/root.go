@@ -17,6 +17,8 @@ type Root struct {
 	// Steps mend it, in order, in place of the finding's remedy. A cause takes those of the finding that speaks for it,
 	// then those of its other findings that it still lacks.
 	Steps []report.Step
+	// AtStake is the storage and the running workloads that are lost once it is mended.
+	AtStake []*graph.Object
 }
 
 // ReportWithRoot is [Pass.Report] for a finding whose root cause is known.

@@ -19,6 +19,8 @@ type Found struct {
 	Root *Root
 	// Dead is set if the object is a leftover that nothing alive was found to use.
 	Dead bool
+	// OwnsLive is set if it is dead, but the collector would take something with it that may be needed.
+	OwnsLive bool
 }
 
 // Outcome is what one round of checks came to.

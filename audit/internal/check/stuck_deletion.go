@@ -39,7 +39,8 @@ var stuckDeletion = &Check{
 				continue
 			}
 			if holds := slices.DeleteFunc(slices.Clone(tracer.holds(o)), p.shuttingDown); len(holds) > 0 {
-				p.ReportWithRoot(o, stuck(o, holds), tracer.root(o, holds))
+				root := tracer.root(o, holds)
+				p.ReportWithRoot(o, stuck(o, holds, root.AtStake), root)
 			} else {
 				p.Unsure(o)
 			}
@@ -62,7 +63,7 @@ func (h hold) mayBeHarmless() bool {
 	return h.reason == "cause-unseen" && (h.root.Is(graph.Namespace) || slices.Contains(h.root.Finalizers, graph.ForegroundFinalizer))
 }
 
-func stuck(o *graph.Object, holds []hold) report.Finding {
+func stuck(o *graph.Object, holds []hold, atStake []*graph.Object) report.Finding {
 	first := holds[0]
 	finding := report.Finding{
 		Reason: first.reason, Severity: report.Warning, Collector: first.collector, Remedy: first.remedy,
@@ -95,12 +96,15 @@ func stuck(o *graph.Object, holds []hold) report.Finding {
 			finding.Evidence = append(finding.Evidence, fmt.Sprintf("Its condition %s says: %s", problem.Type, problem.Message))
 		}
 	}
+	if len(atStake) > 0 {
+		finding.Evidence = append(finding.Evidence, "Once the deletion finishes, it takes "+sample(atStake)+".")
+	}
 	return finding
 }
 
 // root makes one cause of a deletion and all that it waits for. The head of a chain has the most objects, and so speaks for it.
 func (t *tracer) root(o *graph.Object, holds []hold) Root {
-	root := Root{Objects: slices.Clone(t.awaited[o])}
+	root := Root{Objects: slices.Clone(t.awaited[o]), AtStake: t.atStake(o)}
 	var held []string
 	var first, then []report.Step
 	for _, h := range holds {
@@ -123,6 +127,9 @@ func (t *tracer) root(o *graph.Object, holds []hold) Root {
 		if !slices.Contains(root.Steps, step) {
 			root.Steps = append(root.Steps, step)
 		}
+	}
+	if len(holds) == maxHolds {
+		root.Steps = append(root.Steps, report.Step{Summary: "Audit again, since more may hold it than is listed here."})
 	}
 	root.Objects = graph.Sorted(append(root.Objects, o))
 	root.Summary = fmt.Sprintf("The deletion of %s is held by %s", o, held[0])

@@ -1,7 +1,6 @@
 package check
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -86,6 +85,9 @@ func (t *tracer) offerForce(h *hold, name string, known *facts.Finalizer) {
 	o := h.root
 	summary := fmt.Sprintf("Bring back %s, and let it finish. Only if it is gone for good, clean up by hand and remove %s from %s. "+
 		"That leaks or loses %s.", known.RemovedBy, name, o, known.Leaks)
+	if o.Is(graph.Claim, graph.Volume) {
+		summary += " The data on it may be destroyed."
+	}
 	var released []*graph.Object
 	for _, dependent := range t.Seen.Dependents(o) {
 		if slices.Contains(known.Releases, dependent.Resource.Kind) && dependent.Deletion == nil {
@@ -105,41 +107,6 @@ func (t *tracer) offerForce(h *hold, name string, known *facts.Finalizer) {
 		h.remedy.Summary += " Take its owner references off " + sample(released) + " first."
 		h.remedy.Command = h.steps[0].Command
 	}
-}
-
-// collected returns what the collector deletes once the object has gone, those that hold data first.
-func (t *tracer) collected(o *graph.Object, except []*graph.Object) []*graph.Object {
-	if slices.Contains(o.Finalizers, graph.OrphanFinalizer) {
-		return nil
-	}
-	going, gone := []*graph.Object{o}, map[*graph.Object]bool{o: true}
-	for i := 0; i < len(going); i++ {
-		for _, dependent := range t.Seen.Dependents(going[i]) {
-			kept := slices.ContainsFunc(dependent.Owners, func(ref graph.OwnerRef) bool {
-				owner := t.Seen.Resolve(dependent, ref)
-				return owner.State == graph.Live && !gone[owner.Object] && owner.Object.Deletion == nil
-			})
-			if !kept && !gone[dependent] && dependent.Deletion == nil && !slices.Contains(except, dependent) {
-				going, gone[dependent] = append(going, dependent), true
-			}
-		}
-	}
-	rank := func(o *graph.Object) int {
-		return slices.Index([]string{graph.ConfigMap.Kind, graph.Secret.Kind, graph.Claim.Kind, graph.Namespace.Kind}, o.Resource.Kind)
-	}
-	slices.SortStableFunc(going[1:], func(a, b *graph.Object) int { return cmp.Compare(rank(b), rank(a)) })
-	return going[1:]
-}
-
-func (t *tracer) losses(collected []*graph.Object) string {
-	if len(collected) == 0 {
-		return ""
-	}
-	text := " The collector then deletes " + sample(collected)
-	if slices.ContainsFunc(collected, func(o *graph.Object) bool { return o.Is(graph.Claim, graph.Namespace) }) {
-		text += ", and the data in them may be destroyed"
-	}
-	return text + "."
 }
 
 // forceInOrder gives each hold that forces one of the object's finalizers the steps of all that do, from the last to the first.

@@ -37,6 +37,37 @@ func TestAStuckDeletionIsToldItsRealReason(t *testing.T) {
 	}
 }
 
+func TestAStuckDeletionFirstSaysWhatGoesWhenItFinishes(t *testing.T) {
+	const (
+		stuck = "deletionTimestamp: '2025-01-01T00:00:00Z', finalizers: "
+		claim = "spec: {volumeName: disk}, status: {phase: Bound, capacity: {storage: 2Ti}}}"
+		flux  = "labels: {kustomize.toolkit.fluxcd.io/name: apps, kustomize.toolkit.fluxcd.io/namespace: default}"
+	)
+	for object, test := range map[string]struct{ manifests, says string }{
+		"PersistentVolumeClaim default/db": {
+			"--- {kind: PersistentVolumeClaim, metadata: {name: db, " + stuck + "[mill.test/hold]}, " + claim,
+			"takes PersistentVolumeClaim default/db. That destroys the data on 2 TiB",
+		},
+		"ConfigMap default/parent": {
+			"--- {kind: ConfigMap, metadata: {name: parent, " + stuck + "[mill.test/hold]}}\n" +
+				"--- {kind: Deployment, metadata: {name: web, ownerReferences: [{kind: ConfigMap, name: parent}]}}",
+			"takes Deployment default/web.",
+		},
+		"Kustomization default/apps": {
+			"--- {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: apps, " + stuck + "[finalizers.fluxcd.io]}, " +
+				"spec: {prune: true}, status: {inventory: {entries: [{id: _shop__Namespace, v: v1}]}}}\n" +
+				"--- {kind: Namespace, metadata: {name: shop, " + flux + "}}\n" +
+				"--- {kind: PersistentVolumeClaim, metadata: {name: db, namespace: shop}, " + claim,
+			"takes PersistentVolumeClaim shop/db. That destroys the data on 2 TiB",
+		},
+	} {
+		first := causeOf(t, parse(t, test.manifests).run(t, true, audit.Options{}).Report, object).Steps[0]
+		if first.Command != "" || !strings.Contains(first.Summary, test.says) {
+			t.Errorf("%s: the first step is %q, want %q", object, first, test.says)
+		}
+	}
+}
+
 func TestAChainIsOneCauseWithItsStepsInOrder(t *testing.T) {
 	for _, test := range []struct {
 		fixture string

@@ -163,6 +163,22 @@ func (s *Snapshot) Contents(o *Object) []*Object {
 	return contents
 }
 
+// Family returns the objects and all that the collector takes with them, owners first.
+func (s *Snapshot) Family(objects ...*Object) []*Object {
+	all, listed := slices.Clone(objects), map[*Object]bool{}
+	for _, o := range objects {
+		listed[o] = true
+	}
+	for i := 0; i < len(all); i++ {
+		for _, dependent := range s.Dependents(all[i]) {
+			if !listed[dependent] {
+				listed[dependent], all = true, append(all, dependent)
+			}
+		}
+	}
+	return all
+}
+
 // Defined returns the kind that a CustomResourceDefinition defines, or nil.
 func (s *Snapshot) Defined(crd *Object) *Resource {
 	return s.byPlural[crd.Name]

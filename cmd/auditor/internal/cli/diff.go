@@ -2,7 +2,9 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -48,6 +50,10 @@ func (o *diffOptions) run(cmd *cobra.Command, args []string) error {
 	if err := errors.Join(olderErr, newerErr); err != nil {
 		return err
 	}
+	if before, after := partShown(older), partShown(newer); before != after {
+		return fmt.Errorf("%s has %s, but %s has %s: write both with the same --cause, --team and --min-severity",
+			args[0], before, args[1], after)
+	}
 	newer.CompareWith(older, seenToBeGone(older, newer))
 	news := onlyNews(older, newer)
 	if format == report.JUnit || format == report.Markdown { // These two are a gate's verdict, and must agree with its exit code.
@@ -57,6 +63,16 @@ func (o *diffOptions) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	return o.failOn.exit(news)
+}
+
+// partShown says which findings a report was narrowed to. What it leaves out must not pass for resolved, or for absent.
+func partShown(r *report.Report) string {
+	for _, notice := range r.Notices {
+		if part, _, _ := strings.Cut(notice.Message, " are shown"); notice.Code == "filtered" {
+			return "only " + strings.TrimPrefix(part, "Only ")
+		}
+	}
+	return "all findings"
 }
 
 // onlyNews is a copy of newer in which what stood before is set aside, as is what its own baseline had.
