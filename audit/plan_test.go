@@ -116,6 +116,72 @@ func TestWhatARuleTakes(t *testing.T) {
 	}
 }
 
+func TestAFinishedRunTakesOnlyItsParts(t *testing.T) {
+	const argo, tekton = "argoproj.io/v1alpha1", "tekton.dev/v1"
+	const done = "status: {phase: Succeeded, conditions: [{type: Succeeded, status: 'True'}], parts: [part]}"
+	ofRun := controlledBy(argo, "Workflow", "run")
+	workflow := object(argo, "Workflow", "run", "", done)
+	user := object("apps/v1", "Deployment", "web", "", "spec: {template: {spec: {containers: [{args: [--settings=part]}]}}}")
+	for name, row := range map[string]struct {
+		manifests string
+		goes      bool
+	}{
+		"its Pod":    {workflow + endedPod("part", ofRun, 1), true},
+		"its record": {workflow + object(argo, "WorkflowTaskResult", "part", ofRun, "of: run"), true},
+		"its steps": {
+			object(tekton, "PipelineRun", "run", "", done) + object(tekton, "TaskRun", "part", controlledBy(tekton, "PipelineRun", "run"), done), true,
+		},
+		"settings that nobody names":     {workflow + object("v1", "ConfigMap", "part", ofRun, ""), true},
+		"settings that a workload names": {workflow + object("v1", "ConfigMap", "part", ofRun, "") + user, false},
+		"a run that goes on":             {workflow + object(argo, "Workflow", "part", ofRun, "status: {phase: Running}"), false},
+		"a schedule":                     {workflow + object(argo, "CronWorkflow", "part", ofRun, ""), false},
+		"another product's resource":     {workflow + object("security.istio.io/v1", "AuthorizationPolicy", "part", ofRun, ""), false},
+		"a quota":                        {workflow + object("v1", "ResourceQuota", "part", ofRun, ""), false},
+	} {
+		rule := audit.PruneRule{Checks: []string{"unused"}, Kinds: []string{"Workflow", "PipelineRun"}, WithDependents: true}
+		r := auditOn(t, 0, system+row.manifests, audit.Options{
+			Policy: audit.Policy{Prune: []audit.PruneRule{rule}}, Prune: &audit.PruneOptions{Max: 9},
+		}).Report
+		told := strings.Contains(fmt.Sprint(r.Causes), "kubectl delete")
+		if got := planned(r); (got == "part run") != row.goes || (got == "") == row.goes || told != row.goes {
+			t.Errorf("%s: planned %q, and the causes are %+v", name, got, r.Causes)
+		}
+	}
+}
+
+func TestAMistypedProtectionBlocksThePrune(t *testing.T) {
+	for entry, blocks := range map[string]bool{
+		"readByName: [{reason: ours, kinds: ConfigMap, names: licence}]":     false,
+		"readByName: [{reason: ours, kinds: zebras.zoo.test}]":               false,
+		"readByName: [{reason: ours, kinds: ConfigMpa, names: licence}]":     true,
+		"keepMarks: [{reason: ours, kinds: Secert}]":                         true,
+		"references: [{from: Deployment, path: .spec.login, to: ConfigMpa}]": true,
+	} {
+		facts := &audit.Facts{}
+		if err := facts.Load("ours.yaml", []byte(entry)); err != nil {
+			t.Fatal(err)
+		}
+		r := auditOn(t, 0, system+object("v1", "ConfigMap", "spare", "", ""), audit.Options{
+			Facts: facts, Prune: &audit.PruneOptions{Max: 9},
+			Policy: audit.Policy{Prune: []audit.PruneRule{{Checks: []string{"unused"}, Kinds: []string{"ConfigMap"}}}},
+		}).Report
+		if (planned(r) == "") != blocks || strings.Contains(fmt.Sprint(r.Notices), "ours.yaml:1 names the unknown kind") != blocks {
+			t.Errorf("with %s: planned %q, and said %v", entry, planned(r), r.Notices)
+		}
+	}
+}
+
+func TestARuleOfOnesOwnLeavesKubeSystemsStateAlone(t *testing.T) {
+	kinds := []string{"Secret"}
+	r := auditOn(t, 0, system+object("v1", "Secret", "ours", "", "")+object("v1", "Secret", "cloud", "namespace: kube-system", ""), audit.Options{
+		Rules: []audit.Rule{{Name: "old", Kinds: kinds}}, Prune: &audit.PruneOptions{Max: 9},
+		Policy: audit.Policy{Prune: []audit.PruneRule{{Checks: []string{"old"}, Kinds: kinds}}},
+	}).Report
+	if planned(r) != "ours" || len(r.Actions) != 2 {
+		t.Errorf("got %+v", r.Actions)
+	}
+}
+
 func TestARuleCannotNameAReasonThatNeverComes(t *testing.T) {
 	rule := audit.PruneRule{Checks: []string{"unused"}, Kinds: []string{"Job"}, Reasons: []string{"finishd"}}
 	options := audit.Options{Policy: audit.Policy{Prune: []audit.PruneRule{rule}}}

@@ -41,7 +41,7 @@ func (o *Outcome) describeLeftovers(ask *graph.Asker) {
 			byName := subject.Is(graph.ConfigMap, graph.Secret, graph.Claim, graph.Volume, graph.Service)
 			found.Dead = !byName || o.Life().Mentioner(subject) == nil
 			found.OwnsLive = slices.ContainsFunc(ask.Seen.Family(subject)[1:], func(dependent *graph.Object) bool {
-				return o.Life().Needed(dependent) != graph.No
+				return o.Life().Needed(dependent) != graph.No || o.Life().MayWork(dependent) != "" || o.Life().Mentioner(dependent) != nil
 			})
 		}
 	}

@@ -88,7 +88,7 @@ func (a *Audit) gaps() []report.Gap {
 func (a *Audit) notices(r *report.Report) []report.Notice {
 	notices := slices.Concat(a.outcome.Notices, a.policy.Notices(policy.Scope{Checks: a.config.Checks, Namespaces: a.settings.Namespaces}))
 	add := func(code, message string) { notices = append(notices, report.Notice{Code: code, Message: message}) }
-	for _, unknown := range a.policy.UnknownKinds(a.seen.Spellings()) {
+	for _, unknown := range a.policy.UnknownKinds(a.seen.Spellings(), a.config.Catalog.Facts.UsersKinds()) {
 		notices = append(notices, unknown.Notice())
 	}
 	notices = append(notices, a.seen.Dump.Notices...)

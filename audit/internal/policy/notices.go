@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"auditor/audit/internal/catalog/facts"
 	"auditor/audit/internal/kinds"
 	"auditor/internal/spelling"
 	"auditor/report"
@@ -79,8 +80,8 @@ type UnknownKind struct {
 	// Nearest is the kind that was probably meant. It is empty if none is near, as when a config that
 	// serves many clusters names a CRD that this one lacks.
 	Nearest string
-	// Allow is set for an allow rule, where a typo leaves objects unprotected; otherwise it is a prune rule.
-	Allow bool
+	// Protects is set where a typo leaves objects unprotected, as in an allow rule.
+	Protects bool
 }
 
 // Notice words the entry for the report.
@@ -92,14 +93,14 @@ func (u UnknownKind) Notice() report.Notice {
 	return report.Notice{Code: NoticeUnknownKind, Message: message}
 }
 
-// UnknownKinds lists the kinds in allow and prune rules that neither a served nor a built-in kind answers to.
-func (m *Matcher) UnknownKinds(served []kinds.Kind) []UnknownKind {
+// UnknownKinds lists the kinds, in allow and prune rules and in the user's facts, that neither a served nor a built-in kind answers to.
+func (m *Matcher) UnknownKinds(served []kinds.Kind, inFacts []facts.KindUse) []UnknownKind {
 	known := slices.Concat(kinds.Builtin(), served)
 	var unknown []UnknownKind
-	add := func(source string, entries []string, allow bool) {
+	add := func(source string, entries []string, protects bool) {
 		for _, entry := range entries {
 			if !slices.ContainsFunc(known, func(kind kinds.Kind) bool { return namesKind(entry, kind) }) {
-				unknown = append(unknown, UnknownKind{Source: source, Spelling: entry, Nearest: nearestKind(entry, known), Allow: allow})
+				unknown = append(unknown, UnknownKind{Source: source, Spelling: entry, Nearest: nearestKind(entry, known), Protects: protects})
 			}
 		}
 	}
@@ -108,6 +109,9 @@ func (m *Matcher) UnknownKinds(served []kinds.Kind) []UnknownKind {
 	}
 	for _, rule := range m.policy.Prune {
 		add(rule.Source, rule.Kinds, false)
+	}
+	for _, use := range inFacts {
+		add(fmt.Sprintf("%s:%d", use.File, use.Line), []string{use.Spelling}, use.Protects)
 	}
 	return unknown
 }

@@ -171,7 +171,7 @@ func TestUnknownKinds(t *testing.T) {
 		{"f:2", "Zebra", "", true},
 		{"f:7", "secrts", "secrets", false},
 	}
-	if diff := cmp.Diff(want, m.UnknownKinds(served)); diff != "" {
+	if diff := cmp.Diff(want, m.UnknownKinds(served, nil)); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -194,13 +194,16 @@ func (g *guardian) atWork(c *candidate) string {
 // mayBeAtWork spares what tracing only takes to be alive, such as a custom resource or a quota, unless a finding shows
 // that what it was for is gone. That an object is abandoned or broken does not.
 func (g *guardian) mayBeAtWork(c *candidate) string {
+	foundBy := func(checks ...string) bool {
+		return slices.ContainsFunc(g.findings[c.Object], func(found *check.Found) bool { return slices.Contains(checks, found.Check) })
+	}
+	systemState := c.Namespace == metav1.NamespaceSystem && c.Is(graph.ConfigMap, graph.Secret)
 	switch {
-	case c.root != nil, c.Is(graph.Lease, graph.Endpoints), c.IsLock(): // Its owner's verdict holds, or its renewals decide.
-	case c.Namespace == metav1.NamespaceSystem && c.Is(graph.ConfigMap, graph.Secret): // That assumption is only for `unused`.
-	case slices.ContainsFunc(g.findings[c.Object], func(found *check.Found) bool {
-		return found.Check == check.DanglingOwner || found.Check == check.Orphan
-	}):
-	default:
+	case c.Is(graph.Lease, graph.Endpoints), c.IsLock(): // Its renewals decide.
+	case c.root != nil:
+		return g.life().MayWork(c.Object)
+	case systemState && foundBy(check.Abandoned, check.StaleLeaderLock): // These show whose it was, and so that it is not the platform's.
+	case !foundBy(check.DanglingOwner, check.Orphan):
 		return g.life().Assumed(c.Object)
 	}
 	return ""

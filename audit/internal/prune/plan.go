@@ -156,13 +156,9 @@ func (r *Rules) blindness(round graph.Round, whole bool) string {
 	if wants, rediscover := round.Wants(); !whole || len(wants) > 0 || rediscover {
 		return "the cluster kept changing while it was read"
 	}
-	for _, unknown := range r.Policy.UnknownKinds(round.Seen.Spellings()) {
-		if unknown.Allow && unknown.Nearest != "" {
-			return fmt.Sprintf(
-				"the allow rule at %s names the unknown kind %q, so it may not protect what it should",
-				unknown.Source,
-				unknown.Spelling,
-			)
+	for _, unknown := range r.Policy.UnknownKinds(round.Seen.Spellings(), r.Facts.UsersKinds()) {
+		if unknown.Protects && unknown.Nearest != "" {
+			return fmt.Sprintf("the rule at %s names the unknown kind %q, so it may not protect what it should", unknown.Source, unknown.Spelling)
 		}
 	}
 	return ""

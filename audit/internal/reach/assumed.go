@@ -18,5 +18,14 @@ func (t *Trace) Assumed(o *graph.Object) string {
 	}
 }
 
+// MayWork is [Trace.Assumed] for an object that would go with its owner. A run may make things that outlast it, such as a quota,
+// so only the kinds that Kubernetes derives from their owners are nothing more than parts.
+func (t *Trace) MayWork(dependent *graph.Object) string {
+	if neverJudged(dependent) && !dependent.Is(graph.Endpoints, graph.EndpointSlice, graph.ControllerRevision, graph.Lease) {
+		return "it " + unjudgedKind
+	}
+	return t.Assumed(dependent)
+}
+
 // Replaced reports whether the dependent is a finished Pod that its owner no longer needs.
 func Replaced(dependent, owner *graph.Object) bool { return replaced(dependent, owner) }

@@ -97,8 +97,8 @@ type customResources struct {
 	templates []*graph.Object
 }
 
-// podWords are fields that a custom resource has if it describes Pods, and not if it merely selects them.
-var podWords = []string{"containers", "image", "template", "podTemplate", "podMetadata", "podLabels", "replicas"}
+// podWords are fields that a custom resource has if it describes Pods, or a machine in a Pod's place, and not if it merely selects them.
+var podWords = []string{"address", "containers", "image", "template", "podTemplate", "podMetadata", "podLabels", "replicas"}
 
 func (t *Trace) indexCustom(namespace string) *customResources {
 	custom := &customResources{byName: map[string]*graph.Object{}}

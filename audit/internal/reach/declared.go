@@ -10,18 +10,18 @@ import (
 // maxOwners bounds a walk up a chain of owners, which may be a cycle.
 const maxOwners = 8
 
-// judgedAbove returns the object, or the nearest of its owners, that the catalog judges. It is nil if there is none.
-func (t *Trace) judgedAbove(o *graph.Object) *graph.Object {
-	for range maxOwners {
-		if o == nil || o.Judged() {
-			return o
+// runOf returns the topmost finished run among the object and its owners, or nil.
+func (t *Trace) runOf(o *graph.Object) (run *graph.Object) {
+	for i := 0; i < maxOwners && o != nil; i++ {
+		if o.FinishedRun() {
+			run = o
 		}
 		if len(o.Owners) == 0 {
 			break
 		}
 		o = t.seen.ByUID(o.Owners[0].UID)
 	}
-	return nil
+	return run
 }
 
 // awaitsBody reports whether the catalog may judge the object once it has been read in full, and asks for that.

@@ -87,7 +87,7 @@ func (t *Trace) followOwners(dependent *graph.Object) {
 	for _, ref := range dependent.Owners {
 		switch owner := t.seen.ByUID(ref.UID); {
 		case owner == nil || owner == t.needed[dependent].from:
-		case t.operators.of(owner) != nil || owner.Is(graph.Service, graph.Ingress):
+		case t.operators.of(owner) != nil || owner.Is(graph.Service, graph.Ingress) || owner.Judged() && !t.isNeeded(dependent):
 			t.holding[owner] = true // What it owns does not make it work, but it will not be deleted lightly.
 		default:
 			t.reach(owner, dependent, "would be deleted with it")

@@ -123,6 +123,7 @@ func (t *Trace) followMentions(o *graph.Object, isUse bool) {
 func (t *Trace) mention(target, by *graph.Object, isUse bool) {
 	switch {
 	case target == by:
+	case t.runOf(by) != nil && t.runOf(by) == t.runOf(target): // A run's parts repeat its name, and it theirs.
 	case isUse:
 		t.reach(target, by, "mentions its name")
 	case t.mentioned[target] == nil:
@@ -133,7 +134,7 @@ func (t *Trace) mention(target, by *graph.Object, isUse bool) {
 // usedByName reports whether a program could use the object by knowing its name. Other objects work through what they
 // select or serve, and a word that happens to match must not hide one that serves nothing.
 func (t *Trace) usedByName(o, by *graph.Object) bool {
-	if run := t.judgedAbove(o); run != nil && run.FinishedRun() { // Its own parts repeat its name, and it theirs.
+	if o.FinishedRun() || o.Is(graph.Pod) && t.runOf(o) != nil { // Nothing can use what has ended.
 		return false
 	}
 	if service := graph.DetailOf[graph.Selecting](o); service != nil {

@@ -31,7 +31,12 @@ const (
 	customResource = "is a custom resource, and nothing shows that its operator is gone"
 )
 
-const unfinished = "is a workload or a Pod that has not finished"
+const (
+	unfinished   = "is a workload or a Pod that has not finished"
+	unjudgedKind = "is of a kind that is never called unused"
+)
+
+func neverJudged(o *graph.Object) bool { return o.Resource.Builtin && !o.Is(judged...) && !o.Judged() }
 
 // startFromWorkloads follows the workloads before their Pods, so that an explanation ends at the name that people know.
 func (t *Trace) startFromWorkloads() {
@@ -151,12 +156,12 @@ func (t *Trace) assumption(o *graph.Object) string {
 	switch {
 	case o.InvalidToken() || t.stale[o] || t.deadEnds[o] != nil:
 		return ""
-	case !o.Resource.Builtin && t.operators.of(o) == nil && t.judgedAbove(o) == nil:
+	case !o.Resource.Builtin && t.operators.of(o) == nil && !o.Judged():
 		return customResource
 	case slices.ContainsFunc(o.Owners, func(ref graph.OwnerRef) bool { return t.seen.ByUID(ref.UID) != nil }):
 		return "" // It lives or dies with its owner.
-	case o.Resource.Builtin && !o.Is(judged...) && !o.Judged():
-		return "is of a kind that is never called unused"
+	case neverJudged(o):
+		return unjudgedKind
 	case o.Namespace == metav1.NamespaceSystem && o.Is(graph.ConfigMap, graph.Secret):
 		return "is in kube-system, where every distribution keeps state that it reads by name"
 	case o.Is(graph.Service) && o.Body != nil && graph.DetailOf[graph.Selecting](o).Selector == nil:

@@ -76,3 +76,35 @@ func unreadable(list []Kind) (Kind, bool) {
 	}
 	return Kind{}, false
 }
+
+// KindUse is a kind that an entry of the user's names.
+type KindUse struct {
+	Origin
+	Spelling string
+	// Protects is set if a slip in it leaves objects open to a prune.
+	Protects bool
+}
+
+// UsersKinds lists the kinds, other than patterns, that the entries from the user's files name.
+func (f *Facts) UsersKinds() (uses []KindUse) {
+	add := func(origin Origin, protects bool, named ...Kind) {
+		for _, k := range named {
+			if !strings.HasPrefix(origin.File, BuiltinPrefix) && !k.IsZero() && !k.isPattern() {
+				uses = append(uses, KindUse{origin, k.text, protects})
+			}
+		}
+	}
+	for _, e := range f.References {
+		add(e.Origin, true, append([]Kind{e.To}, e.From...)...)
+	}
+	for _, e := range slices.Concat(f.Platform, f.ReadByName, f.LookAlikes, f.KeepMarks, f.Copies, f.Managed) {
+		add(e.Origin, true, e.custom...)
+	}
+	for _, e := range f.Unused {
+		add(e.Origin, false, e.Kinds...)
+	}
+	for _, e := range f.Finished {
+		add(e.Origin, false, e.Kinds...)
+	}
+	return uses
+}

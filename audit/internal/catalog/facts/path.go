@@ -18,7 +18,7 @@ type fields = map[string]any
 
 // Path leads to values in an object. With a leading dot it starts at the top, and without one beside a reference's name.
 // It passes through lists. `..key` is at any depth, a key may hold `*`, `[a.b/c]` is a key with dots, and `[type=Ready]`
-// picks items of a list.
+// picks items of a list, as `[type!=Ready]` picks the others.
 type Path struct {
 	text  string
 	steps []step
@@ -27,11 +27,12 @@ type Path struct {
 type step struct {
 	key  string
 	deep bool
-	// equals is set for a step that picks the items whose key has this value.
-	equals string
+	// equals is set for a step that picks the items whose key has this value, or with negated those whose key has not.
+	equals  string
+	negated bool
 }
 
-var stepSyntax = regexp.MustCompile(`^(?:(\.\.?)([-\w*]+)|\.?\[\*?\]|\.?\[["']?([-\w./*]+)["']?(?:=([-\w./*]+))?\])`)
+var stepSyntax = regexp.MustCompile(`^(?:(\.\.?)([-\w*]+)|\.?\[\*?\]|\.?\[["']?([-\w./*]+)["']?(?:(!?)=([-\w./*]+))?\])`)
 
 // UnmarshalText parses a path.
 func (p *Path) UnmarshalText(text []byte) error {
@@ -49,7 +50,7 @@ func (p *Path) UnmarshalText(text []byte) error {
 			if _, err := strconv.Atoi(match[3]); err == nil {
 				return fmt.Errorf("%q picks an item by number; leave the number out, and every item is read", text)
 			}
-			p.steps = append(p.steps, step{key: key, deep: match[1] == "..", equals: match[4]})
+			p.steps = append(p.steps, step{key: key, deep: match[1] == "..", equals: match[5], negated: match[4] == "!"})
 		}
 		rest = rest[len(match[0]):]
 	}
@@ -100,7 +101,7 @@ func descend(value any, holder fields, steps []step, visit func(any, fields)) {
 	switch next := steps[0]; {
 	case object == nil:
 	case next.equals != "":
-		if glob.Match(next.equals, scalar(object[next.key])) {
+		if glob.Match(next.equals, scalar(object[next.key])) != next.negated {
 			descend(object, holder, steps[1:], visit)
 		}
 	case !next.deep && !strings.Contains(next.key, "*"):

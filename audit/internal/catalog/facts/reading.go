@@ -59,6 +59,8 @@ type Reading struct {
 type Found struct {
 	Uses []graph.Use
 	graph.Declared
+	// servesUnknown is set if it serves something that is no object, such as a backend built into its controller.
+	servesUnknown bool
 }
 
 // Reading returns the entries for a kind, or nil if it has none.
@@ -124,7 +126,7 @@ func (r *Reading) Read(content map[string]any, home string) Found {
 		}
 	}
 	for _, e := range r.unused {
-		if applies(e.When, e.Unless, at) {
+		if !found.servesUnknown && applies(e.When, e.Unless, at) {
 			found.Judged, found.Message = true, e.Message
 			break
 		}

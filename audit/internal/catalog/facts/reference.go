@@ -112,7 +112,11 @@ func (r *Reference) readValue(path Path, value any, at site, home string, into *
 		ref = at.beside
 	}
 	name, namespace := r.parse(name)
-	if !r.Selects && !objectName.MatchString(name) || !applies(r.When, r.Unless, at) {
+	if !applies(r.When, r.Unless, at) {
+		return
+	}
+	if !r.Selects && !objectName.MatchString(name) {
+		into.servesUnknown = into.servesUnknown || r.Serves && name != ""
 		return
 	}
 	use := graph.Use{
@@ -172,7 +176,7 @@ func (r *Reference) kind(ref fields, at site) schema.GroupKind {
 	switch {
 	case group != "" && group != "core":
 		kind.Group = group
-	case core && (group != "" || ref["group"] != nil || ref["apiGroup"] != nil || ref["apiVersion"] != nil):
+	case core && (kind.Kind != r.To.kind.Kind || group != "" || ref["group"] != nil || ref["apiGroup"] != nil || ref["apiVersion"] != nil):
 		kind.Group = ""
 	}
 	return kind

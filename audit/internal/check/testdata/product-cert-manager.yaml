@@ -18,3 +18,8 @@
 --- {kind: Ingress, metadata: {name: issued, annotations: {cert-manager.io/cluster-issuer: public}}, spec: {tls: [{secretName: soon}], defaultBackend: {service: {name: web}}}}
 # want broken-reference missing warning
 --- {kind: Ingress, metadata: {name: never, annotations: {cert-manager.io/issuer: absent}}, spec: {tls: [{secretName: soon}], defaultBackend: {service: {name: web}}}}
+--- {apiVersion: cert-manager.io/v1, kind: Certificate, metadata: {name: one-store}, spec: {issuerRef: {kind: ClusterIssuer, name: public}, keystores: {jks: {create: false, passwordSecretRef: {name: absent}}, pkcs12: {create: true, password: x}}}}
+# want broken-reference missing warning
+--- {apiVersion: cert-manager.io/v1, kind: Certificate, metadata: {name: locked-store}, spec: {issuerRef: {kind: ClusterIssuer, name: public}, keystores: {jks: {create: true, passwordSecretRef: {name: absent}}}}}
+--- {kind: Secret, metadata: {name: wildcard, namespace: certs}}
+--- {kind: Ingress, metadata: {name: delegated, annotations: {projectcontour.io/tls-cert-namespace: certs}}, spec: {tls: [{secretName: wildcard}], defaultBackend: {service: {name: web}}}}

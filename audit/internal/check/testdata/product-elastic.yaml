@@ -5,3 +5,7 @@
 --- {apiVersion: kibana.k8s.elastic.co/v1, kind: Kibana, metadata: {name: sound, namespace: team}, spec: {elasticsearchRef: {name: logs, namespace: default}}}
 # want broken-reference missing warning
 --- {apiVersion: kibana.k8s.elastic.co/v1, kind: Kibana, metadata: {name: alone}, spec: {elasticsearchRef: {name: past}}}
+# want broken-reference missing warning
+--- {apiVersion: agent.k8s.elastic.co/v1alpha1, kind: Agent, metadata: {name: shipper}, spec: {elasticsearchRefs: [{name: logs}, {name: past}]}}
+--- {kind: Secret, metadata: {name: licence, labels: {license.k8s.elastic.co/scope: operator}}}
+--- {kind: ConfigMap, metadata: {name: elastic-operator-uuid}}

@@ -10,3 +10,5 @@
 --- {apiVersion: external-secrets.io/v1, kind: SecretStore, metadata: {name: locked-out}, spec: {provider: {vault: {auth: {tokenSecretRef: {name: login, key: t}}}}}}
 # want unused unreferenced
 --- {apiVersion: external-secrets.io/v1, kind: SecretStore, metadata: {name: spare}, spec: {provider: {fake: {}}}}
+--- {apiVersion: generators.external-secrets.io/v1alpha1, kind: Password, metadata: {name: random}}
+--- {apiVersion: external-secrets.io/v1, kind: ExternalSecret, metadata: {name: only-generated}, spec: {secretStoreRef: {name: placeholder}, dataFrom: [{sourceRef: {generatorRef: {kind: Password, name: random}}}]}}

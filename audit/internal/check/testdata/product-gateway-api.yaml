@@ -22,3 +22,8 @@
 --- {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: retired}, spec: {parentRefs: [{name: door}], rules: [{backendRefs: [{name: retired}]}]}}
 # want broken-reference missing error
 --- {apiVersion: gateway.networking.k8s.io/v1, kind: BackendTLSPolicy, metadata: {name: tls}, spec: {targetRefs: [{group: "", kind: Service, name: web}], validation: {caCertificateRefs: [{group: "", kind: ConfigMap, name: absent}]}}}
+
+--- {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: passing}, spec: {gatewayClassName: edge, listeners: [{tls: {mode: Passthrough, certificateRefs: [{name: ignored}]}}]}}
+--- {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: built-in}, spec: {parentRefs: [{name: door}], rules: [{backendRefs: [{group: traefik.io, kind: TraefikService, name: api@internal}]}]}}
+--- {kind: Service, metadata: {name: global, annotations: {service.cilium.io/global: "true"}}, spec: {selector: {app: far}}}
+--- {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: to-other-cluster}, spec: {parentRefs: [{name: door}], rules: [{backendRefs: [{name: global}]}]}}

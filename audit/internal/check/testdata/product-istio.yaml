@@ -19,3 +19,15 @@
 # want broken-reference missing warning
 --- {apiVersion: networking.istio.io/v1, kind: DestinationRule, metadata: {name: stray}, spec: {host: absent}}
 --- {kind: Ingress, metadata: {name: through-istio}, spec: {ingressClassName: istio, tls: [{secretName: shop}], defaultBackend: {service: {name: web}}}}
+--- {kind: Secret, metadata: {name: annotated, namespace: edge}}
+--- {kind: Ingress, metadata: {name: by-annotation, annotations: {kubernetes.io/ingress.class: istio}}, spec: {tls: [{secretName: annotated}], defaultBackend: {service: {name: web}}}}
+--- {apiVersion: networking.istio.io/v1, kind: VirtualService, metadata: {name: shifted}, spec: {http: [{route: [{destination: {host: web}, weight: 100}, {destination: {host: absent}, weight: 0}]}, {delegate: {name: sound, namespace: team}}]}}
+# want broken-reference missing warning
+--- {apiVersion: networking.istio.io/v1, kind: VirtualService, metadata: {name: mirroring}, spec: {http: [{mirror: {host: absent}}]}}
+# want broken-reference missing warning
+--- {apiVersion: networking.istio.io/v1, kind: VirtualService, metadata: {name: delegating}, spec: {http: [{delegate: {name: absent}}]}}
+--- {apiVersion: security.istio.io/v1, kind: AuthorizationPolicy, metadata: {name: guarding}, spec: {targetRefs: [{kind: Service, name: web}]}}
+# want broken-reference missing warning
+--- {apiVersion: security.istio.io/v1, kind: AuthorizationPolicy, metadata: {name: idle}, spec: {targetRefs: [{kind: Service, name: absent}]}}
+--- {apiVersion: networking.istio.io/v1, kind: WorkloadEntry, metadata: {name: machine}, spec: {address: 10.0.0.5, labels: {app: legacy}}}
+--- {kind: Service, metadata: {name: to-machine}, spec: {selector: {app: legacy}}}

@@ -16,3 +16,4 @@
 --- {apiVersion: monitoring.coreos.com/v1, kind: Prometheus, metadata: {name: sound}, spec: {additionalScrapeConfigs: {name: absent, key: k, optional: true}}}
 # want broken-reference missing error
 --- {apiVersion: monitoring.coreos.com/v1, kind: Prometheus, metadata: {name: stalled}, spec: {secrets: [absent]}}
+--- {apiVersion: monitoring.coreos.com/v1, kind: PodMonitor, metadata: {name: between-runs}, spec: {selector: {matchLabels: {spark-role: driver}}}}

@@ -28,3 +28,7 @@
 --- {apiVersion: sparkoperator.k8s.io/v1beta2, kind: SparkApplication, metadata: {name: pi}, status: {applicationState: {state: COMPLETED}}}
 # want broken-reference missing warning
 --- {apiVersion: sparkoperator.k8s.io/v1beta2, kind: SparkApplication, metadata: {name: nameless}, spec: {driver: {serviceAccount: absent}}}
+
+--- {kind: ConfigMap, metadata: {name: artifact-repositories}, data: {v1: "s3: {accessKeySecret: {name: bucket-login}}"}}
+--- {kind: Secret, metadata: {name: bucket-login}}
+--- {kind: ConfigMap, metadata: {name: plugin, labels: {workflows.argoproj.io/configmap-type: ExecutorPlugin}}}

@@ -32,3 +32,10 @@ finished:
     - .status.storedWorkflowTemplateSpec.ttlStrategy.secondsAfterCompletion
     - .status.storedWorkflowTemplateSpec.ttlStrategy.secondsAfterFailure
   at: .status.finishedAt
+# The controller's own records of a run. Whatever else a Workflow owns, it may have made to last.
+unused:
+- kinds: [WorkflowTaskResult.argoproj.io, WorkflowTaskSet.argoproj.io, WorkflowArtifactGCTask.argoproj.io]
+  when: [.metadata.ownerReferences]
+readByName:
+- {reason: Argo Workflows reads its settings by name, kinds: ConfigMap, names: [workflow-controller-configmap, artifact-repositories]}
+- {reason: "Argo Workflows finds plugins, parameters and caches by label", kinds: ConfigMap, labels: workflows.argoproj.io/configmap-type}

@@ -8,9 +8,8 @@ references:
   effect: it cannot be issued or renewed
 - {from: Certificate.cert-manager.io, path: .spec.secretName, to: Secret, provides: true}
 - from: Certificate.cert-manager.io
-  path: .spec.keystores.*.passwordSecretRef
+  path: .spec.keystores.*[create=true].passwordSecretRef
   to: Secret
-  when: [.spec.keystores.*.create=true]
   required: true
   effect: its keystore cannot be written
 - from: &issuers [Issuer.cert-manager.io, ClusterIssuer.cert-manager.io]
@@ -33,12 +32,14 @@ references:
 - from: Ingress
   path: .spec.tls.secretName
   to: Secret
+  namespaceFrom: .metadata.annotations[projectcontour.io/tls-cert-namespace]
   required: true
   optionalIf:
     - .metadata.annotations[cert-manager.io/issuer]
     - .metadata.annotations[cert-manager.io/cluster-issuer]
     - .metadata.annotations[kubernetes.io/tls-acme]
-    - .spec.ingressClassName=istio
+    - .spec.ingressClassName=*istio*
+    - .metadata.annotations[kubernetes.io/ingress.class]=*istio*
   effect: its hosts get the wrong certificate, or none
 - from: &annotated [Ingress, Gateway.gateway.networking.k8s.io]
   path: .metadata.annotations[cert-manager.io/issuer]

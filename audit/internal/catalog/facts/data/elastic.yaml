@@ -1,7 +1,7 @@
 # Fields: elastic/cloud-on-k8s, config/crds and pkg/controller/common/reconciler/secret.go.
 references:
 - from: &stack ["*.*.k8s.elastic.co"]
-  path: .spec.elasticsearchRef
+  path: [.spec.elasticsearchRef, .spec.elasticsearchRefs]
   to: Elasticsearch.elasticsearch.k8s.elastic.co
   required: true
   effect: it cannot connect
@@ -14,3 +14,6 @@ labelOwners:
   nameLabel: eck.k8s.elastic.co/owner-name
   kindLabel: eck.k8s.elastic.co/owner-kind
   namespaceLabel: eck.k8s.elastic.co/owner-namespace
+readByName:
+- {reason: Elastic's operator finds its licence by label, kinds: Secret, labels: ["license.k8s.elastic.co/*"]}
+- {reason: Elastic's operator keeps its identity and usage there, kinds: ConfigMap, names: [elastic-operator-uuid, elastic-licensing]}

@@ -1,9 +1,17 @@
 # Fields: external-secrets/external-secrets, deploy/crds/bundle.yaml.
 references:
 - from: [ExternalSecret.external-secrets.io, ClusterExternalSecret.external-secrets.io, PushSecret.external-secrets.io]
-  path: [.spec..secretStoreRef, .spec.secretStoreRefs, .spec..storeRef]
+  path: [.spec.secretStoreRefs, .spec..storeRef]
   to: SecretStore.external-secrets.io
   required: true
+  severity: error
+  effect: it cannot sync
+# What comes from a generator needs no store.
+- from: [ExternalSecret.external-secrets.io, ClusterExternalSecret.external-secrets.io]
+  path: .spec..secretStoreRef
+  to: SecretStore.external-secrets.io
+  required: true
+  optionalIf: [.spec..generatorRef]
   severity: error
   effect: it cannot sync
 - from: [ExternalSecret.external-secrets.io, PushSecret.external-secrets.io]

@@ -37,7 +37,7 @@ references:
   severity: error
   effect: no controller serves it
 - from: &listeners [Gateway.gateway.networking.k8s.io, ListenerSet.gateway.networking.k8s.io, XListenerSet.gateway.networking.x-k8s.io]
-  path: [.spec.listeners.tls.certificateRefs, .spec.tls.backend.clientCertificateRef]
+  path: [".spec.listeners.tls[mode!=Passthrough].certificateRefs", .spec.tls.backend.clientCertificateRef]
   to: Secret
   required: true
   optionalIf: [".metadata.annotations[cert-manager.io/issuer]", ".metadata.annotations[cert-manager.io/cluster-issuer]"]

@@ -16,7 +16,10 @@ references:
   to: Secret
   namespace: "*"
 - {from: *clients, path: .spec..tls.credentialName, format: "{name}-cacert", to: Secret, namespace: "*"}
-- {from: Ingress, path: .spec.tls.secretName, when: [.spec.ingressClassName=istio], to: Secret, namespace: "*"}
+- {from: Ingress, path: .spec.tls.secretName, when: [".spec.ingressClassName=*istio*"], to: Secret, namespace: "*"}
+- {from: Ingress, path: .spec.tls.secretName, when: [".metadata.annotations[kubernetes.io/ingress.class]=*istio*"], to: Secret, namespace: "*"}
+# Its class may have any name.
+- {from: Ingress, path: .spec.tls.secretName, to: Secret, namespace: istio-system}
 - from: VirtualService.networking.istio.io
   path: .spec..gateways
   # "mesh" means the sidecars. The first group of the pattern takes it, and leaves no name.
@@ -25,11 +28,23 @@ references:
   required: true
   effect: its routes are not served there
 - from: [VirtualService.networking.istio.io, DestinationRule.networking.istio.io]
-  path: [.spec..route.destination.host, .spec.host]
+  path: [".spec..route[weight!=0].destination.host", .spec.host]
   pattern: &host '^(?P<name>[^.*]+)(?:\.(?P<namespace>[^.]+)\.svc\.cluster\.local)?$'
   to: Service
   required: true
   effect: traffic for that host has nowhere to go, unless another cluster of the mesh has the Service
+- {from: VirtualService.networking.istio.io, path: ".spec..route[weight=0].destination.host", pattern: *host, to: Service}
+- from: VirtualService.networking.istio.io
+  path: [.spec.http.mirror.host, .spec.http.mirrors.destination.host]
+  pattern: *host
+  to: Service
+  required: true
+  effect: its requests are not mirrored, unless another cluster of the mesh has the Service
+- from: VirtualService.networking.istio.io
+  path: .spec.http.delegate
+  to: VirtualService.networking.istio.io
+  required: true
+  effect: the routes that it delegates are not served
 - {from: ServiceEntry.networking.istio.io, path: .spec.hosts, pattern: *host, to: Service, provides: true}
 - from:
     - AuthorizationPolicy.security.istio.io

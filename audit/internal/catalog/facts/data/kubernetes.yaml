@@ -29,3 +29,6 @@ readByName:
 - reason: Its targets are in another cluster
   kinds: [Endpoints, EndpointSlice]
   labels: ["multicluster.kubernetes.io/*", "mirror.linkerd.io/*", "lighthouse.submariner.io/*", "*.liqo.io/*", "vcluster.loft.sh/*"]
+- reason: Cilium adds the endpoints that it has in other clusters
+  kinds: Service
+  annotations: [service.cilium.io/global=true, io.cilium/global-service=true]

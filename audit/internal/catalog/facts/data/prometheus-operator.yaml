@@ -62,4 +62,9 @@ references:
 unused:
 - kinds: [ServiceMonitor.monitoring.coreos.com, PodMonitor.monitoring.coreos.com]
   when: [.spec.selector]
+  # The Pods of runs come and go, and get these labels from their controller.
+  unless:
+    - .spec.selector.matchLabels[*spark*]
+    - .spec.selector.matchLabels[workflows.argoproj.io/*]
+    - .spec.selector.matchLabels[tekton.dev/*]
   message: It selects nothing that is alive, so nothing is scraped for it.

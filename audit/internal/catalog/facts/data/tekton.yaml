@@ -18,3 +18,8 @@ finished:
 - kinds: [PipelineRun.tekton.dev, TaskRun.tekton.dev, CustomRun.tekton.dev]
   when: [".status.conditions[type=Succeeded].status=True|False"]
   at: .status.completionTime
+unused:
+- kinds: ResolutionRequest.resolution.tekton.dev
+  when: [.metadata.ownerReferences]
+readByName:
+- {reason: Tekton Chains signs with it, kinds: Secret, namespaces: "*tekton*", names: signing-secrets}
