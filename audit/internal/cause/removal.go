@@ -58,7 +58,10 @@ func (g *gatherer) removable(m member) bool {
 // removal gives the steps that delete what is dead among the members, and then the remedies of the rest.
 // Dead webhooks elsewhere that would refuse a step come first.
 func (g *gatherer) removal(decision string, members []member) []report.Step {
-	members = slices.Concat(members, g.refusersOf(members))
+	if refusers := g.refusersOf(members); len(refusers) > 0 {
+		members = slices.Concat(members, refusers)
+		decision += " These steps would be refused by the dead webhook of " + listOf(objectsOf(refusers)) + ", so that is dealt with first."
+	}
 	going := map[*graph.Object]bool{}
 	for _, m := range members {
 		if !m.Subject.Is(graph.CRD) && g.removable(m) {
