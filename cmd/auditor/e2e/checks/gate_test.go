@@ -29,7 +29,8 @@ func TestGate(t *testing.T) {
 		}
 		helm("install", "db", "testdata/gated", "--set", fmt.Sprint("leaky=", leaky))
 		plane.Kubectl(t, "wait", "--for=create", "pod/db-0", "-n", namespace, "--timeout=2m")
-		helm("uninstall", "db", "--wait", "--cascade", "foreground")
+		// The default way to wait now and then gives up at once, while the objects are still going.
+		helm("uninstall", "db", "--wait=legacy", "--cascade", "foreground")
 
 		gate := e2e.Run(t, plane.Env(), "run", "--dry-run", "-n", namespace, "--baseline", baseline, "--fail-on", "info", "-o", "json")
 		findings := gate.Exits(t, map[bool]int{false: 0, true: 4}[leaky]).Report(t).Findings
