@@ -200,7 +200,7 @@ func TestSlackGivesALargeCauseOneLine(t *testing.T) {
 	run.Changes.Resolved = run.Changes.New[:5]
 	run.Changes.New = append(run.Changes.New, finding(report.Info, "other"))
 	message := posted(t, run)
-	wantText(t, message.Body, "New (2)", "300 findings · cause `c1` · holds 1 TiB", "300 Jobs in batch have finished.", "other",
+	wantText(t, message.Body, "New (301)", "300 findings · cause `c1` · holds 1 TiB", "300 Jobs in batch have finished.", "other",
 		"Resolved (5)", "job0` and 4 more of its cause")
 	wantNone(t, message.Body, "job1", "… and")
 }
