@@ -36,6 +36,9 @@ var danglingOwner = &Check{
 			owners, dead := p.faultyOwners(o, graph.OwnerState.Dangling)
 			switch {
 			case len(dead) == 0:
+				if slices.ContainsFunc(owners, func(owner graph.Owner) bool { return p.Seen.Resolve(o, owner.OwnerRef).State.Dangling() }) {
+					p.users(o) // They are read while the owner is looked for again, which saves a round.
+				}
 			case collectable(owners) && p.Seen.Collecting(owners[dead[0]]):
 				p.TooYoung(o)
 			default:

@@ -14,7 +14,7 @@ func (p *Pass) users(o *graph.Object) []graph.User {
 		if kind == graph.RoleBinding && o.Is(graph.ServiceAccount) {
 			namespace = "" // A binding may name an account of any namespace.
 		}
-		if r := p.Seen.Resource(kind); r != nil && r.Listed(namespace) {
+		if r := p.Seen.Resource(kind); r != nil && (r.Unread() || r.Listed(namespace)) {
 			p.Ask.Bodies(kind, namespace)
 		}
 	}

@@ -26,8 +26,7 @@ func (a *Audit) read(ctx context.Context) error {
 	return a.settle(ctx)
 }
 
-// walk lists every kind once. Custom resources are dear to decode, and most are needed in full only if some object looks
-// dead, so that is found out first.
+// walk lists every kind once. The kinds that are dearest to read in full come last, once the checks have said if they need that.
 func (a *Audit) walk(ctx context.Context) {
 	tracing := slices.DeleteFunc(slices.Clone(a.running), func(c *check.Check) bool { return !c.Needs.Liveness })
 	declared := func(r *graph.Resource) bool {
@@ -37,18 +36,33 @@ func (a *Audit) walk(ctx context.Context) {
 			slices.ContainsFunc(a.running, func(c *check.Check) bool { return c.AlwaysReads(r) })
 	}
 	never := func(*graph.Resource) bool { return false }
-	if a.config.Prune != nil || len(tracing) == 0 {
+	switch {
+	case a.config.Prune != nil:
 		a.reader.Walk(ctx, never, declared)
 		return
+	case len(tracing) > 0: // Most custom resources are needed in full only if some object looks dead.
+		a.reader.Walk(ctx, func(r *graph.Resource) bool { return !r.Builtin }, declared)
+		a.ask(tracing)
+	default: // Pods and their ReplicaSets are, only to tell who uses what is reported.
+		a.reader.Walk(ctx, func(r *graph.Resource) bool { return r.GroupKind == graph.Pod || r.GroupKind == graph.ReplicaSet }, declared)
+		a.ask(a.running)
 	}
-	a.reader.Walk(ctx, func(r *graph.Resource) bool { return !r.Builtin }, declared)
-	a.ask(tracing)
-	wants, _ := a.round.Wants()
-	inFull := map[*graph.Resource]bool{}
-	for _, want := range wants {
-		inFull[want.Resource] = inFull[want.Resource] || want.Body && want.Scope == graph.Scope{}
-	}
+	inFull := a.wantedInFull()
 	a.reader.Walk(ctx, never, func(r *graph.Resource) bool { return inFull[r] || declared(r) })
+}
+
+// wantedInFull returns the kinds whose bodies the last round wanted everywhere, or in most namespaces.
+func (a *Audit) wantedInFull() map[*graph.Resource]bool {
+	wants, _ := a.round.Wants()
+	inFull, namespaces := map[*graph.Resource]bool{}, map[*graph.Resource]int{}
+	all := a.seen.Resource(graph.Namespace)
+	for _, want := range wants {
+		if want.Body && want.Scope == (graph.Scope{Namespace: want.Namespace}) {
+			namespaces[want.Resource]++
+			inFull[want.Resource] = inFull[want.Resource] || want.Namespace == "" || all != nil && 2*namespaces[want.Resource] > all.Len()
+		}
+	}
+	return inFull
 }
 
 // settle asks and reads in turn, until the checks want nothing more.

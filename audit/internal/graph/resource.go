@@ -105,6 +105,14 @@ func (r *Resource) All() iter.Seq[*Object] {
 // Empty reports whether no object of the kind was seen.
 func (r *Resource) Empty() bool { return len(r.byNamespace) == 0 }
 
+// Len counts its objects.
+func (r *Resource) Len() (n int) {
+	for _, objects := range r.byNamespace {
+		n += len(objects)
+	}
+	return n
+}
+
 // Listed reports whether every object in the namespace ("" for all) was seen.
 func (r *Resource) Listed(namespace string) bool {
 	_, read := r.lastRead(namespace, "")

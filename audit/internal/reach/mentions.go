@@ -15,6 +15,22 @@ type nameIndex struct {
 	// anywhere holds the namespaced objects, and saidEverywhere the names that a cluster-scoped object has mentioned.
 	anywhere       map[graph.Token][]*graph.Object
 	saidEverywhere map[graph.Token]bool
+	// sieve has a bit set for the hash of each name, and of each namespace's. Most words are no name, and end there.
+	sieve []uint64
+}
+
+const sieveBits = 1 << 20
+
+func (x *nameIndex) admit(name graph.Token) { x.sieve[name%sieveBits/64] |= 1 << (name % 64) }
+
+// sift returns the words that may be names, in their order.
+func (x *nameIndex) sift(words []graph.Token) (names []graph.Token) {
+	for _, word := range words {
+		if x.sieve[word%sieveBits/64]&(1<<(word%64)) != 0 {
+			names = append(names, word)
+		}
+	}
+	return names
 }
 
 type named struct {
@@ -25,13 +41,14 @@ type named struct {
 func indexNames(s *graph.Snapshot) *nameIndex {
 	index := &nameIndex{
 		in: map[string][]named{}, namespaces: map[graph.Token]string{},
-		anywhere: map[graph.Token][]*graph.Object{}, saidEverywhere: map[graph.Token]bool{},
+		anywhere: map[graph.Token][]*graph.Object{}, saidEverywhere: map[graph.Token]bool{}, sieve: make([]uint64, sieveBits/64),
 	}
 	for _, o := range s.Objects() {
 		if o.Runs() {
 			continue
 		}
 		name := graph.TokenOf(o.Name)
+		index.admit(name)
 		index.in[o.Namespace] = append(index.in[o.Namespace], named{name, o})
 		if o.Namespace != "" {
 			index.anywhere[name] = append(index.anywhere[name], o)
@@ -41,6 +58,7 @@ func indexNames(s *graph.Snapshot) *nameIndex {
 		slices.SortStableFunc(objects, func(a, b named) int { return cmp.Compare(a.name, b.name) })
 		if namespace != "" {
 			index.namespaces[graph.TokenOf(namespace)] = namespace
+			index.admit(graph.TokenOf(namespace))
 		}
 	}
 	return index
@@ -87,17 +105,18 @@ func (x *nameIndex) amongMany(namespaces []string, words []graph.Token, visit fu
 // followMentions reaches what the object names in free text: in its own namespace, in one that it also names, or cluster-wide.
 // Unless isUse is set, that is only noted.
 func (t *Trace) followMentions(o *graph.Object, isUse bool) {
-	if len(o.Mentions) == 0 {
+	words := t.names.sift(o.Mentions)
+	if len(words) == 0 {
 		return
 	}
 	nearby := func(target *graph.Object) { t.mention(target, o, isUse && t.usedByName(target, o)) }
-	t.names.among("", o.Mentions, nearby)
+	t.names.among("", words, nearby)
 	if o.Namespace != "" {
-		t.names.among(o.Namespace, o.Mentions, nearby)
+		t.names.among(o.Namespace, words, nearby)
 	}
-	places := o.Mentions
+	places := words
 	if user := t.needed[o].from; user != nil && o.Is(graph.ConfigMap) { // A flag may give the namespace, and a setting the name.
-		places = slices.Concat(places, user.Mentions)
+		places = slices.Concat(places, t.names.sift(user.Mentions))
 	}
 	var others []string
 	for _, word := range places {
@@ -105,12 +124,12 @@ func (t *Trace) followMentions(o *graph.Object, isUse bool) {
 			others = append(others, namespace)
 		}
 	}
-	t.names.amongMany(others, o.Mentions, nearby)
+	t.names.amongMany(others, words, nearby)
 	if o.Namespace != "" {
 		return
 	}
 	// A cluster-scoped object often leaves the namespace of its settings and keys to its controller.
-	for _, word := range o.Mentions {
+	for _, word := range words {
 		if objects := t.names.anywhere[word]; len(objects) > 0 && !t.names.saidEverywhere[word] {
 			t.names.saidEverywhere[word] = true
 			for _, target := range objects {

@@ -15,11 +15,11 @@ import (
 
 // Decoder makes records that share their repeated parts. It is not safe for concurrent use.
 type Decoder struct {
-	fields  Fields
-	shared  interner
-	scratch []byte
-	record  record
-	scanner scanner
+	fields   Fields
+	shared   interner
+	siblings siblings
+	record   record
+	scanner  scanner
 	// traits holds those of the object being decoded, until they are shared.
 	traits   graph.Traits
 	readings map[*graph.Resource]*facts.Reading
@@ -59,12 +59,8 @@ func (d *Decoder) Protobuf(r *graph.Resource, data []byte) (*graph.Object, error
 }
 
 func (d *Decoder) protobuf(r *graph.Resource, reader typedKind, data []byte) (*graph.Object, error) {
-	var err error
-	if d.scratch, err = reader.filter().Append(d.scratch[:0], data); err != nil {
-		return nil, err
-	}
-	object := reader.blank()
-	if err := object.Unmarshal(d.scratch); err != nil {
+	object, err := d.siblings.unmarshal(reader, data)
+	if err != nil {
 		return nil, err
 	}
 	if metaOf(object).DeletionTimestamp != nil { // Only now are managedFields needed.

@@ -62,8 +62,9 @@ func marshal(t testing.TB, object message) []byte {
 // A field that is dropped on the wire but read by a reducer would make the two paths differ.
 func TestProtobufAndJSONGiveTheSameRecord(t *testing.T) {
 	for _, kind := range sortedKinds {
-		r := &graph.Resource{GroupKind: kind, Namespaced: true}
-		for seed := range int64(12) {
+		r, decoder := &graph.Resource{GroupKind: kind, Namespaced: true}, new(Decoder)
+		for n := range int64(24) {
+			seed := n / 2 // Each object follows another, and then its twin, whose containers are reused.
 			object := random(kind, seed)
 			text, err := json.Marshal(object)
 			if err != nil {
@@ -73,7 +74,7 @@ func TestProtobufAndJSONGiveTheSameRecord(t *testing.T) {
 			if err != nil {
 				t.Fatalf("%s, seed %d: %v", kind, seed, err)
 			}
-			fromProtobuf, err := new(Decoder).Protobuf(r, marshal(t, object))
+			fromProtobuf, err := decoder.Protobuf(r, marshal(t, object))
 			if err != nil {
 				t.Fatalf("%s, seed %d: %v", kind, seed, err)
 			}

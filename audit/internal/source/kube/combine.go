@@ -11,6 +11,9 @@ import (
 // requests do not grow with findings.
 const maxLists = 8
 
+// listCost is how many objects a list could bring for the cost of one more request.
+const listCost = 100
+
 // combine turns many wants into few lists.
 func combine(wants []graph.Want) []graph.Want {
 	type sort struct {
@@ -33,7 +36,7 @@ func combine(wants []graph.Want) []graph.Want {
 				return graph.Scope{Namespace: scope.Namespace, Selector: scope.Selector}
 			})
 		}
-		if len(wanted) > maxLists && !key.resource.Confined() {
+		if len(wanted) > maxLists && !key.resource.Confined() && (key.selector != "" || !cheaperApart(key.resource, wanted)) {
 			wanted = map[graph.Scope]bool{{Selector: key.selector}: true}
 		}
 		for scope := range wanted {
@@ -41,6 +44,15 @@ func combine(wants []graph.Want) []graph.Want {
 		}
 	}
 	return slices.DeleteFunc(slices.Collect(maps.Keys(lists)), func(want graph.Want) bool { return covered(want, lists) })
+}
+
+// cheaperApart reports whether listing the namespaces one by one costs less than listing a large kind whole.
+func cheaperApart(r *graph.Resource, namespaces map[graph.Scope]bool) bool {
+	cost := 0
+	for scope := range namespaces {
+		cost += listCost + len(r.In(scope.Namespace))
+	}
+	return cost < r.Len()
 }
 
 func widen(scopes map[graph.Scope]bool, wider func(graph.Scope) graph.Scope) map[graph.Scope]bool {

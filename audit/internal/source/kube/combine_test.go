@@ -13,6 +13,12 @@ func TestCombine(t *testing.T) {
 	open := s.Add(&graph.Resource{GroupKind: graph.ConfigMap, Plural: "configmaps", Namespaced: true})
 	confined := s.Add(&graph.Resource{GroupKind: graph.Secret, Plural: "secrets", Namespaced: true})
 	s.Fail(confined, "", graph.Failure{Quiet: true})
+	large := s.Add(&graph.Resource{GroupKind: graph.Pod, Plural: "pods", Namespaced: true})
+	var pods []*graph.Object
+	for i := range 10_000 {
+		pods = append(pods, &graph.Object{Resource: large, Namespace: fmt.Sprint("ns", i%100), Name: fmt.Sprint("o", i), Traits: &graph.Traits{}})
+	}
+	s.Put(large, graph.Scope{}, pods)
 	spread := func(r *graph.Resource, namespaces, names int, body bool) (wants []graph.Want) {
 		for namespace := range namespaces {
 			for name := range names {
@@ -31,6 +37,8 @@ func TestCombine(t *testing.T) {
 		"a few go by name":               {spread(open, 2, 2, false), 4},
 		"many in few namespaces":         {spread(open, 3, 100, false), 3},
 		"many everywhere":                {spread(open, 100, 100, false), 1},
+		"a small part of a large kind":   {spread(large, 20, 2, false), 20},
+		"most of a large kind":           {spread(large, 60, 2, false), 1},
 		"never wider than a user's role": {spread(confined, 20, 2, false), 20},
 		"bodies cover metadata":          {slices.Concat(spread(open, 100, 1, true), spread(open, 2, 1, false)), 1},
 		"metadata does not cover bodies": {slices.Concat(spread(open, 100, 1, false), spread(open, 2, 1, true)), 3},
