@@ -91,6 +91,9 @@ func Run(ctx context.Context, source Source, options Options) (*Result, error) {
 	if result.Memory, err = a.Memory(); err != nil {
 		return nil, err
 	}
+	if options.Prune == nil {
+		a.Shrink()
+	}
 	return result, nil
 }
 

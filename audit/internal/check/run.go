@@ -50,6 +50,9 @@ func (o *Outcome) Undecided(check string, object *graph.Object) bool {
 	return o.undecided[verdictKey{check, object}] || o.undecided[verdictKey{check: check}]
 }
 
+// OnlyUndecided returns a copy that can answer [Outcome.Undecided], and holds nothing else.
+func (o *Outcome) OnlyUndecided() *Outcome { return &Outcome{undecided: o.undecided} }
+
 // Run runs the checks once, in order, and reports for those that are selected. The outcome is final only if the round
 // wants nothing more read.
 func Run(ask *graph.Asker, known *facts.Facts, checks, selected []*Check, settings *Settings) *Outcome {

@@ -133,6 +133,9 @@ func (a *Audit) Memory() ([]byte, error) {
 	return next.Encode()
 }
 
+// Shrink frees all but what [Audit.Verified] needs, since a large report is yet to be compared and written.
+func (a *Audit) Shrink() { a.outcome, a.round, a.waits = a.outcome.OnlyUndecided(), graph.Round{}, nil }
+
 // Verified reports whether this run saw enough to say that an earlier finding, which it lacks, is resolved.
 func (a *Audit) Verified(finding report.Finding) bool {
 	if !slices.Contains(a.config.Catalog.Names(), finding.Check) { // Its rule was removed, and no run would ever settle it.

@@ -101,7 +101,7 @@ func (a *Audit) limitChecks(ctx context.Context) (release func() bool) {
 
 // ask runs one round.
 func (a *Audit) ask(checks []*check.Check) {
-	a.round = graph.NewRound(a.seen)
+	a.round, a.outcome = graph.NewRound(a.seen), nil // Two rounds' findings need not be held at once.
 	a.round.WaiveSecrets = a.policy.Accept(report.Gap{Resource: "secrets"}) != nil && !a.seen.Covers(graph.Secret, "")
 	a.outcome = check.Run(a.round.Asker, a.config.Catalog.Facts, checks, a.selected, a.settings)
 	a.question(a.round.Asker)
