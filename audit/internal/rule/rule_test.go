@@ -71,7 +71,7 @@ func checkSplit(t *testing.T, set Set, random *rand.Rand) (answers []graph.Answe
 		if errors.Is(err, errTooCostly) {
 			return answers
 		}
-		if answers = append(answers, got); got != want || (err == nil) != (wantErr == nil) {
+		if answers = append(answers, got); got != want || (err == nil) != (want != graph.Unknown) { // Any other value is an error too.
 			t.Fatalf("%s on %v, %v: got %v, %v; want %v, %v", when, content, counts, got, err, want, wantErr)
 		}
 	}
