@@ -129,7 +129,8 @@ func TestAFinishedRunTakesOnlyItsParts(t *testing.T) {
 		"its Pod":    {workflow + endedPod("part", ofRun, 1), true},
 		"its record": {workflow + object(argo, "WorkflowTaskResult", "part", ofRun, "of: run"), true},
 		"its steps": {
-			object(tekton, "PipelineRun", "run", "", done) + object(tekton, "TaskRun", "part", controlledBy(tekton, "PipelineRun", "run"), done), true,
+			object(tekton, "PipelineRun", "run", "", done) + object(tekton, "TaskRun", "part", controlledBy(tekton, "PipelineRun", "run"), done),
+			true,
 		},
 		"settings that nobody names":     {workflow + object("v1", "ConfigMap", "part", ofRun, ""), true},
 		"settings that a workload names": {workflow + object("v1", "ConfigMap", "part", ofRun, "") + user, false},
@@ -173,7 +174,8 @@ func TestAMistypedProtectionBlocksThePrune(t *testing.T) {
 
 func TestARuleOfOnesOwnLeavesKubeSystemsStateAlone(t *testing.T) {
 	kinds := []string{"Secret"}
-	r := auditOn(t, 0, system+object("v1", "Secret", "ours", "", "")+object("v1", "Secret", "cloud", "namespace: kube-system", ""), audit.Options{
+	secrets := object("v1", "Secret", "ours", "", "") + object("v1", "Secret", "cloud", "namespace: kube-system", "")
+	r := auditOn(t, 0, system+secrets, audit.Options{
 		Rules: []audit.Rule{{Name: "old", Kinds: kinds}}, Prune: &audit.PruneOptions{Max: 9},
 		Policy: audit.Policy{Prune: []audit.PruneRule{{Checks: []string{"old"}, Kinds: kinds}}},
 	}).Report
