@@ -43,7 +43,7 @@ func (a *Audit) walk(ctx context.Context) {
 	case len(tracing) > 0: // Most custom resources are needed in full only if some object looks dead.
 		a.reader.Walk(ctx, func(r *graph.Resource) bool { return !r.Builtin }, declared)
 		a.ask(tracing)
-	default: // Pods and their ReplicaSets are, only to tell who uses what is reported.
+	default: // Pods and ReplicaSets are needed in full only to tell who uses a reported object.
 		a.reader.Walk(ctx, func(r *graph.Resource) bool { return r.GroupKind == graph.Pod || r.GroupKind == graph.ReplicaSet }, declared)
 		a.ask(a.running)
 	}

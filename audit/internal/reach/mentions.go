@@ -140,9 +140,9 @@ func (t *Trace) followMentions(o *graph.Object, isUse bool) {
 }
 
 func (t *Trace) mention(target, by *graph.Object, isUse bool) {
-	switch {
+	switch run := t.runOf(by); {
 	case target == by:
-	case t.runOf(by) != nil && t.runOf(by) == t.runOf(target): // A run's parts repeat its name, and it theirs.
+	case run != nil && run == t.runOf(target): // A run's parts repeat its name, and it theirs.
 	case isUse:
 		t.reach(target, by, "mentions its name")
 	case t.mentioned[target] == nil:

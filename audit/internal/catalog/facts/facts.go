@@ -147,10 +147,15 @@ func (e *Entry) sameValue(pattern, value string) bool {
 	return glob.Match(pattern, value)
 }
 
+// objectEntries joins the lists that describe objects to spare.
+func (f *Facts) objectEntries() List {
+	return slices.Concat(f.Platform, f.ReadByName, f.LookAlikes, f.KeepMarks, f.Copies, f.Managed)
+}
+
 // ValuedAnnotations returns the annotations whose values some entry tests, and which must therefore be kept.
 func (f *Facts) ValuedAnnotations() []string {
 	var keys []string
-	for _, entry := range slices.Concat(f.Platform, f.ReadByName, f.LookAlikes, f.KeepMarks, f.Copies, f.Managed) {
+	for _, entry := range f.objectEntries() {
 		for _, pattern := range entry.Annotations {
 			if key, _, valued := strings.Cut(pattern, "="); valued {
 				keys = append(keys, key)

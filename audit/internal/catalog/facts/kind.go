@@ -97,7 +97,7 @@ func (f *Facts) UsersKinds() (uses []KindUse) {
 	for _, e := range f.References {
 		add(e.Origin, true, append([]Kind{e.To}, e.From...)...)
 	}
-	for _, e := range slices.Concat(f.Platform, f.ReadByName, f.LookAlikes, f.KeepMarks, f.Copies, f.Managed) {
+	for _, e := range f.objectEntries() {
 		add(e.Origin, true, e.custom...)
 	}
 	for _, e := range f.Unused {
