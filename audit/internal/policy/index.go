@@ -9,7 +9,7 @@ import (
 
 // filterIndex finds the few filters that may match a subject, among thousands.
 type filterIndex struct {
-	// byAffix files each filter by how the values of one field begin or end. The rest can match anything.
+	// byAffix files each filter by some text that the values of one field must have. The rest can match anything.
 	byAffix map[affix][]int
 	rest    []int
 	// probes lists the distinct places of the affixes.
@@ -22,12 +22,20 @@ const (
 	nameField      = "@name"
 )
 
-// probe is the first or the last bytes of a field.
+// probe is so many bytes of a field, in some place.
 type probe struct {
 	field  string
 	length int
-	suffix bool
+	place  place
 }
+
+type place uint8
+
+const (
+	atStart place = iota
+	atEnd
+	inside
+)
 
 // affix is the text that a probe must find.
 type affix struct {
@@ -59,19 +67,30 @@ func newFilterIndex(filters []filter) *filterIndex {
 	return x
 }
 
-// affixOf returns the pattern's literal prefix, or its literal suffix if fewer filters have that. Its text is empty if there is neither.
+// affixOf returns the literal part of the pattern that the fewest filters have. Its text is empty if there is none.
 func (x *filterIndex) affixOf(field, pattern string) affix {
 	const special = `*?[]\`
-	first := strings.IndexAny(pattern, special)
+	first, last := strings.IndexAny(pattern, special), strings.LastIndexAny(pattern, special)
+	var choices []affix
+	offer := func(text string, at place) {
+		if text != "" {
+			choices = append(choices, affix{probe{field, len(text), at}, text})
+		}
+	}
 	if first < 0 {
-		return affix{probe{field, len(pattern), false}, pattern}
+		return affix{probe{field, len(pattern), atStart}, pattern}
 	}
-	end := pattern[strings.LastIndexAny(pattern, special)+1:]
-	prefix, suffix := affix{probe{field, first, false}, pattern[:first]}, affix{probe{field, len(end), true}, end}
-	if first == 0 || end != "" && len(x.byAffix[suffix]) < len(x.byAffix[prefix]) {
-		return suffix
+	offer(pattern[:first], atStart)
+	offer(pattern[last+1:], atEnd)
+	if !strings.ContainsAny(pattern, `[]\`) {
+		for text := range strings.FieldsFuncSeq(pattern[first:last], func(c rune) bool { return c == '*' || c == '?' }) {
+			offer(text, inside)
+		}
 	}
-	return prefix
+	if choices == nil {
+		return affix{}
+	}
+	return slices.MinFunc(choices, func(a, b affix) int { return len(x.byAffix[a]) - len(x.byAffix[b]) })
 }
 
 // affixes returns a list for each field that the filter narrows. A matching subject has one affix of every list.
@@ -104,11 +123,15 @@ func (x *filterIndex) affixes(f *filter) (lists [][]affix) {
 func (x *filterIndex) candidates(s Subject) []int {
 	var found []int
 	for _, p := range x.probes {
-		if value := s.valueOf(p.field); len(value) >= p.length {
-			if p.suffix {
-				value = value[len(value)-p.length:]
-			}
-			found = append(found, x.byAffix[affix{p, value[:p.length]}]...)
+		value := s.valueOf(p.field)
+		first, last := 0, len(value)-p.length
+		if p.place == atStart {
+			last = min(last, 0)
+		} else if p.place == atEnd {
+			first = max(last, 0)
+		}
+		for i := first; i <= last; i++ {
+			found = append(found, x.byAffix[affix{p, value[i : i+p.length]}]...)
 		}
 	}
 	if found == nil {

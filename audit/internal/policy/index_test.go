@@ -31,7 +31,9 @@ func TestTheIndexMissesNoAllowRule(t *testing.T) {
 	pick := func(from ...string) string { return from[random.IntN(len(from))] }
 	globs := func() (patterns []string) {
 		for range random.IntN(3) {
-			patterns = append(patterns, pick("a", "ab", "abc", "a*", "*b", "a?", "[ab]b", "ab*c", "b", "*bc", "a*b", "?b", "*[bc]", "*b*"))
+			patterns = append(patterns, pick(
+				"a", "ab", "abc", "a*", "*b", "a?", "[ab]b", "ab*c", "b", "*bc", "a*b", "?b", "*[bc]", "*b*", "*a*c*", "?b?", "*ab*", "*[ab]c*", "*",
+			))
 		}
 		return patterns
 	}
@@ -66,20 +68,20 @@ func TestFewOfManyAllowRulesAreTried(t *testing.T) {
 	}
 }
 
-func TestAllowRulesAreFoundByTheirSuffix(t *testing.T) {
+func TestAllowRulesAreFoundByAnyLiteralPart(t *testing.T) {
 	m := matcherOf(t, 3000, func(i int) AllowRule {
-		keep := fmt.Sprint("*-keep", i)
-		return AllowRule{Names: [][]string{{keep}, {"app" + keep}, {keep, fmt.Sprintf("old%d-*", i)}}[i%3]}
+		keep := fmt.Sprint("*-keep", i, "-x")
+		return AllowRule{Names: [][]string{{keep}, {"app" + keep}, {keep, fmt.Sprintf("old%d-*", i)}, {keep + "*"}, {"app" + keep + "*"}}[i%5]}
 	})
-	for i := 30; i < 33; i++ {
-		if tried := m.allowIndex.candidates(Subject{Name: fmt.Sprint("app-keep", i)}); len(tried) > 2 || !slices.Contains(tried, i) {
+	for i := 30; i < 35; i++ {
+		if tried := m.allowIndex.candidates(Subject{Name: fmt.Sprint("app-keep", i, "-x")}); len(tried) > 2 || !slices.Contains(tried, i) {
 			t.Errorf("%d rules are tried for rule %d", len(tried), i)
 		}
 	}
 }
 
 func TestAllowRulesStopSoonAfterTheRun(t *testing.T) {
-	m := matcherOf(t, 1000, func(i int) AllowRule { return AllowRule{Names: []string{fmt.Sprint("*-", i, "*")}} })
+	m := matcherOf(t, 1000, func(i int) AllowRule { return AllowRule{Names: []string{fmt.Sprint("*[^0-9]", i, "*")}} })
 	ctx, cancel := context.WithCancel(t.Context())
 	m.StopWith(ctx)
 	cancel()

@@ -29,6 +29,7 @@ var ownerShapes = []Shape{
 	{Name: "cyclic-chain", Size: 10_000, write: chain("")},
 	{Name: "stuck-chain", Size: 10_000, write: chain(deleting + `,"finalizers":["foregroundDeletion"]`)},
 	{Name: "allow-rules", Size: 4000, Config: allowRules("namespaces: [team-#]"), write: teamLeftovers},
+	{Name: "allow-infixes", Size: 4000, Config: allowRules(`namespaces: ["*m-#*"]`), write: teamLeftovers},
 	{Name: "allow-suffixes", Size: 4000, Config: allowRules(`names: ["*-keep#"]`), write: teamLeftovers},
 }
 
