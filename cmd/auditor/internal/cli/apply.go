@@ -83,7 +83,7 @@ func (o *applyOptions) run(cmd *cobra.Command, args []string) error {
 	r, err := j.Run(cmd.Context(), history.ApplyTrigger, true)
 	if progress.finish(r); r != nil {
 		dropPlanSteps(r)
-		err = errors.Join(err, report.Write(cmd.OutOrStdout(), r, format, displayOptions(cmd.OutOrStdout())))
+		err = errors.Join(err, printReport(cmd.Context(), cmd.OutOrStdout(), r, format))
 	}
 	if err == nil && r.Point().Gaps > 0 {
 		return exitGaps

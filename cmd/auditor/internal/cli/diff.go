@@ -62,7 +62,7 @@ func (o *diffOptions) run(cmd *cobra.Command, args []string) error {
 	if format == report.JUnit || format == report.Markdown { // These two are a gate's verdict, and must agree with its exit code.
 		newer = news
 	}
-	if err := report.Write(cmd.OutOrStdout(), newer, format, displayOptions(cmd.OutOrStdout())); err != nil {
+	if err := printReport(cmd.Context(), cmd.OutOrStdout(), newer, format); err != nil {
 		return err
 	}
 	return o.failOn.exit(news)

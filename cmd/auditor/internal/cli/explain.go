@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"time"
@@ -79,7 +80,9 @@ func (o *explainOptions) run(cmd *cobra.Command, args []string) error {
 	if err := cmp.Or(formatErr, targetErr, sourceErr, logErr, o.connection.validate(&o.settings)); err != nil {
 		return err
 	}
-	ctx, cancel := withTimeout(cmd.Context(), o.timeout)
+	printing, stopPrinting := withTimeout(cmd.Context(), o.timeout)
+	defer stopPrinting()
+	ctx, cancel := withReadingTimeout(printing, o.timeout)
 	defer cancel()
 	var cluster *audit.Cluster
 	if source == nil {
@@ -105,8 +108,10 @@ func (o *explainOptions) run(cmd *cobra.Command, args []string) error {
 	} else if err != nil {
 		return err
 	}
-	if err := report.WriteExplanation(cmd.OutOrStdout(), explanation, format, displayOptions(cmd.OutOrStdout())); err != nil {
-		return err
+	display := displayOptions(cmd.OutOrStdout())
+	write := func(w io.Writer) error { return report.WriteExplanation(w, explanation, format, display) }
+	if err := writeWhole(printing, cmd.OutOrStdout(), write); err != nil {
+		return withTimeoutHint(err)
 	}
 	if slices.ContainsFunc(explanation.Gaps, func(gap report.Gap) bool { return !gap.Accepted }) {
 		return exitGaps

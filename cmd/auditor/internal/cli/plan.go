@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"math"
 	"os"
 	"strings"
@@ -84,22 +85,26 @@ func (o *planOptions) run(cmd *cobra.Command, args []string) error {
 	if c := &o.choice; len(c.Findings)+len(c.Causes)+len(c.APIGroups)+len(c.Objects) > 0 {
 		o.audit.Prune.Choice = &o.choice
 	}
+	printing, cancel := withTimeout(cmd.Context(), o.timeout)
+	defer cancel()
 	progress := newProgress(cmd.ErrOrStderr())
 	result, err := o.auditOnce(cmd, progress)
 	if progress.clear(); err != nil {
 		return err
 	}
 	plan, leftOut := result.Plan()
-	if o.output == "json" {
-		err = writeJSON(cmd.OutOrStdout(), plan)
-	} else {
-		_, err = cmd.OutOrStdout().Write(plan.YAML())
-	}
+	err = writeWhole(printing, cmd.OutOrStdout(), func(w io.Writer) error {
+		if o.output == "json" {
+			return writeJSON(w, plan)
+		}
+		_, err := w.Write(plan.YAML())
+		return err
+	})
 	for _, line := range planRemarks(result.Report, plan, leftOut) {
 		progress.print("%s\n", termtext.Clean(line))
 	}
 	if err != nil {
-		return err
+		return withTimeoutHint(err)
 	}
 	return o.failOn.exit(result.Report)
 }
@@ -137,9 +142,10 @@ func (o *planOptions) auditOnce(cmd *cobra.Command, progress *progress) (result 
 		return nil, err
 	}
 	if source != nil {
-		ctx, cancel := withTimeout(cmd.Context(), o.timeout)
+		ctx, cancel := withReadingTimeout(cmd.Context(), o.timeout)
 		defer cancel()
-		return audit.Run(ctx, source, o.audit)
+		result, err = audit.Run(ctx, source, o.audit)
+		return result, withTimeoutHint(err)
 	}
 	o.audit.Progress = progress.update
 	j, err := o.job(cmd.Context(), o.connection.config)

@@ -41,7 +41,7 @@ func writeWhole(ctx context.Context, out io.Writer, write func(io.Writer) error)
 	}()
 	select {
 	case <-ctx.Done():
-		return fmt.Errorf("stopped before the report was printed: %w", context.Cause(ctx))
+		return fmt.Errorf("stopped before the result was printed: %w", context.Cause(ctx))
 	case err := <-done:
 		if err == nil {
 			_, err = io.Copy(out, s2.NewReader(&held))

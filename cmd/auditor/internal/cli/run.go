@@ -95,7 +95,7 @@ func (o *runOptions) auditOnce(cmd *cobra.Command) (result *audit.Result, err er
 		return nil, err
 	}
 	if source != nil {
-		ctx, cancel := withTimeout(cmd.Context(), o.timeout-o.timeout/5) // The rest is for printing.
+		ctx, cancel := withReadingTimeout(cmd.Context(), o.timeout)
 		defer cancel()
 		if result, err = audit.Run(ctx, source, o.audit); err != nil {
 			return nil, withTimeoutHint(err)

@@ -132,7 +132,7 @@ func (o *serveOptions) auditOnce(ctx context.Context, cmd *cobra.Command, j *job
 	o.trigger.Log.Info("audited", "run", r.Run.ID, "objects", r.Run.Objects,
 		"errors", point.Errors, "warnings", point.Warnings, "info", point.Infos, "gaps", point.Gaps)
 	if format, unset := report.ParseFormat(o.output); o.output != "" && unset == nil {
-		err = errors.Join(err, report.Write(cmd.OutOrStdout(), r, format, displayOptions(cmd.OutOrStdout())))
+		err = errors.Join(err, printReport(ctx, cmd.OutOrStdout(), r, format))
 	}
 	return err
 }

@@ -35,6 +35,11 @@ func withTimeout(ctx context.Context, timeout time.Duration) (context.Context, c
 	return context.WithTimeout(ctx, timeout)
 }
 
+// withReadingTimeout leaves a fifth of --timeout for printing.
+func withReadingTimeout(ctx context.Context, timeout time.Duration) (context.Context, context.CancelFunc) {
+	return withTimeout(ctx, timeout-timeout/5)
+}
+
 // withTimeoutHint names the flag in an error that --timeout has caused.
 func withTimeoutHint(err error) error {
 	if errors.Is(err, context.DeadlineExceeded) {
