@@ -90,6 +90,7 @@ func (o *digestOptions) run(cmd *cobra.Command, _ []string) error {
 		}
 		o.digest.Expect = append(o.digest.Expect, names...)
 	}
+	tuneCollector(filePace)
 	ctx, cancel := withTimeout(cmd.Context(), o.timeout)
 	defer cancel()
 	store, err := o.storage.open(ctx, &o.settings, o.dryRun, o.connection.config)

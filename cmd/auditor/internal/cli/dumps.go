@@ -49,8 +49,8 @@ func (d *dumps) source(cmd *cobra.Command, s *settings, run *audit.Options) (aud
 	case len(d.paths) == 0:
 		return nil, nil
 	}
-	tuneCollector(dumpGCPercent)
-	run.DumpRead = func() { tuneCollector(clusterGCPercent) }
+	tuneCollector(dumpPace)
+	run.DumpRead = func() { tuneCollector(filePace) }
 	options := audit.FileOptions{Stdin: cmd.InOrStdin(), Complete: d.complete}
 	if d.asOf != "" {
 		var err error

@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -35,23 +34,10 @@ const (
 
 func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
 
-// A cluster is read with little garbage, so collecting often is cheap, and saves memory. Decoding a dump makes far more.
-const (
-	clusterGCPercent = 35
-	dumpGCPercent    = 100
-)
-
-// tuneCollector sets how often Go's own garbage collector runs, unless the user has.
-func tuneCollector(percent int) {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(percent)
-	}
-}
-
 // Main runs the command line of this process, and returns its exit code.
 func Main() int {
 	klog.SetLogger(logr.Discard()) // What client-go would log is in the report's gaps.
-	tuneCollector(clusterGCPercent)
+	tuneCollector(clusterPace)
 	limitMemory(memlimit.FromCgroup)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
