@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -54,6 +55,7 @@ func testReads(t *testing.T, plane *controlplane.Plane, proxy *faultproxy.Proxy)
 	addReplica("web-1-a", "in-template")
 
 	var totals []int // The number of lists grows each time that the checks send the reader back.
+	afterList := func() {}
 	run := func(t *testing.T, dynamic bool, checks ...string) []report.Finding {
 		t.Helper()
 		proxy.Set()
@@ -64,7 +66,10 @@ func testReads(t *testing.T, plane *controlplane.Plane, proxy *faultproxy.Proxy)
 		}
 		defer cluster.Close()
 		result, err := audit.Run(t.Context(), cluster, audit.Options{
-			Checks: checks, LockStaleAfter: time.Hour, Progress: func(p audit.Progress) { totals = append(totals, p.Lists) },
+			Checks: checks, LockStaleAfter: time.Hour, Progress: func(p audit.Progress) {
+				totals = append(totals, p.Lists)
+				afterList()
+			},
 		})
 		if err != nil {
 			t.Fatal(err)
@@ -88,20 +93,24 @@ func testReads(t *testing.T, plane *controlplane.Plane, proxy *faultproxy.Proxy)
 		}
 	}
 
-	t.Run("the first read lists no kind twice", func(t *testing.T) {
-		for _, checks := range [][]string{nil, {"dangling-owner", "invalid-owner"}} {
+	t.Run("only the kinds that have findings are listed twice", func(t *testing.T) {
+		for _, checks := range [][]string{nil, {"unused"}, {"dangling-owner", "invalid-owner"}} {
 			run(t, false, checks...)
-			first := map[string]int{}
+			lists := map[string]int{}
 			for _, request := range proxy.Requests() {
-				if request.Verb == "list" && request.Query.Has("resourceVersion") { // A second read is consistent, and has none.
-					if first[request.Resource]++; first[request.Resource] == 2 {
-						t.Errorf("checks %q: %s were listed twice", checks, request.Resource)
-					}
+				// The owner checks list most kinds as metadata, and add the few bodies that they need.
+				addsBodies := len(checks) == 2 && strings.Contains(request.Path, "/namespaces/")
+				if request.Verb != "list" || addsBodies {
+					continue
+				}
+				if lists[request.Resource]++; request.Resource == "pods" && request.Query.Has("resourceVersion") {
+					t.Errorf("checks %q: Pods may have come from a stale cache, and so prove nothing unused", checks)
 				}
 			}
-			widgets := proxy.Count(faultproxy.Match{Verb: "list", Resource: "widgets.example.com"})
-			if first["pods"] != 1 || widgets != 1 {
-				t.Errorf("checks %q: the first read listed Pods %d times, and Widgets were listed %d times", checks, first["pods"], widgets)
+			for _, resource := range []string{"pods", "replicasets.apps", "widgets.example.com"} {
+				if lists[resource] != 1 {
+					t.Errorf("checks %q: %s were listed %d times", checks, resource, lists[resource])
+				}
 			}
 		}
 	})
@@ -110,7 +119,7 @@ func testReads(t *testing.T, plane *controlplane.Plane, proxy *faultproxy.Proxy)
 		plane.Apply(t, `{apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {name: stale, namespace: kube-public},
   spec: {holderIdentity: gone, leaseDurationSeconds: 15, renewTime: "2020-01-01T00:00:00.000000Z"}}`)
 		findings := run(t, false, "stale-leader-lock", "unused")
-		if !strings.Contains(dumptest.Names(findings), "Lease/stale") || len(slices.Compact(totals)) != 2 {
+		if !strings.Contains(dumptest.Names(findings), "Lease/stale") || len(slices.Compact(totals)) != 3 { // The first read has two parts.
 			t.Errorf("found %q, after these totals of lists: %v", dumptest.Names(findings), totals)
 		}
 	})
@@ -121,6 +130,39 @@ func testReads(t *testing.T, plane *controlplane.Plane, proxy *faultproxy.Proxy)
 			if request.Resource == "pods" && !strings.Contains(request.Accept, "PartialObjectMetadata") && !request.Query.Has("labelSelector") {
 				t.Errorf("Pods were read in full: %s?%s", request.Path, request.Query.Encode())
 			}
+		}
+	})
+
+	t.Run("a kind that was read in full is listed again as metadata, and only what changed in full", func(t *testing.T) {
+		const lease = `---
+{apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {name: stale-%d, namespace: shop},
+  spec: {holderIdentity: gone, leaseDurationSeconds: 15, renewTime: "%d-01-01T00:00:00.000000Z"}}
+`
+		var leases strings.Builder
+		for i := range 10 {
+			fmt.Fprintf(&leases, lease, i, 2020)
+		}
+		plane.Apply(t, leases.String())
+		renew := sync.OnceFunc(func() { plane.Apply(t, fmt.Sprintf(lease, 0, 2099)) })
+		afterList = func() {
+			if proxy.Count(faultproxy.Match{Verb: "list", Resource: "pods"}) > 0 { // They come after the Leases.
+				renew()
+			}
+		}
+		defer func() { afterList = func() {} }()
+		names := dumptest.Names(run(t, false, "stale-leader-lock", "unused"))
+		if strings.Contains(names, "Lease/stale-0") || strings.Count(names, "Lease/stale-") != 9 {
+			t.Errorf("found %s", names)
+		}
+		var inFull []string
+		for _, request := range proxy.Requests() {
+			if request.Resource == "leases.coordination.k8s.io" && !strings.Contains(request.Accept, "PartialObjectMetadata") &&
+				!strings.Contains(request.Path, "/kube-") {
+				inFull = append(inFull, request.Query.Get("fieldSelector"))
+			}
+		}
+		if !slices.Equal(inFull, []string{"", "metadata.name=stale-0"}) {
+			t.Errorf("Leases were read in full with the selectors %q", inFull)
 		}
 	})
 

@@ -29,7 +29,7 @@ func (a *Audit) read(ctx context.Context) error {
 	return a.settle(ctx)
 }
 
-// walk lists every kind once. The kinds that are dearest to read in full come last, once the checks have said if they need that.
+// walk lists every kind once, in the order that spares most second lists.
 func (a *Audit) walk(ctx context.Context) {
 	tracing := slices.DeleteFunc(slices.Clone(a.running), func(c *check.Check) bool { return !c.Needs.Liveness })
 	statuses := len(a.settings.Namespaces) == 0 && slices.ContainsFunc(a.running, func(c *check.Check) bool { return c.Needs.Statuses })
@@ -40,26 +40,39 @@ func (a *Audit) walk(ctx context.Context) {
 			slices.ContainsFunc(a.running, func(c *check.Check) bool { return c.AlwaysReads(r) })
 	}
 	never := func(*graph.Resource) bool { return false }
+	custom := func(r *graph.Resource) bool { return !r.Builtin }
+	// Nothing is unused until the workloads have been listed after it. If they come last, one list of them is enough.
+	podMaker := func(r *graph.Resource) bool { return slices.Contains(graph.PodMakers, r.GroupKind) }
 	switch {
-	case a.config.Prune != nil || statuses:
+	case a.config.Prune != nil: // It does list them twice.
 		a.reader.Walk(ctx, never, declared)
-		return
+	case statuses:
+		a.reader.Walk(ctx, podMaker, declared)
+		a.reader.Fetch(ctx, a.reader.Unread(never, declared), false)
 	case len(tracing) > 0: // Most custom resources are needed in full only if some object looks dead.
-		a.reader.Walk(ctx, func(r *graph.Resource) bool { return !r.Builtin }, declared)
+		a.reader.Walk(ctx, func(r *graph.Resource) bool { return custom(r) || podMaker(r) }, declared)
+		a.reader.Fetch(ctx, a.reader.Unread(custom, declared), false)
 		a.ask(tracing)
+		a.fetchUnread(ctx, declared)
 	default: // Pods and ReplicaSets are needed in full only to tell who uses a reported object.
 		a.reader.Walk(ctx, func(r *graph.Resource) bool { return r.GroupKind == graph.Pod || r.GroupKind == graph.ReplicaSet }, declared)
 		a.ask(a.running)
+		a.fetchUnread(ctx, declared)
 	}
-	inFull := a.wantedInFull()
-	a.reader.Walk(ctx, never, func(r *graph.Resource) bool { return inFull[r] || declared(r) })
 }
 
-// wantedInFull returns the kinds whose bodies the last round wanted everywhere, or in most namespaces.
-func (a *Audit) wantedInFull() map[*graph.Resource]bool {
+// fetchUnread lists the deferred kinds, in full if the last round wanted that, and whatever else that round wanted.
+func (a *Audit) fetchUnread(ctx context.Context, declared func(*graph.Resource) bool) {
 	wants, _ := a.round.Wants()
+	inFull := wantedInFull(a.seen, wants)
+	unread := a.reader.Unread(func(*graph.Resource) bool { return false }, func(r *graph.Resource) bool { return inFull[r] || declared(r) })
+	a.reader.Fetch(ctx, append(wants, unread...), false)
+}
+
+// wantedInFull returns the kinds whose bodies are wanted everywhere, or in most namespaces.
+func wantedInFull(seen *graph.Snapshot, wants []graph.Want) map[*graph.Resource]bool {
 	inFull, namespaces := map[*graph.Resource]bool{}, map[*graph.Resource]int{}
-	all := a.seen.Resource(graph.Namespace)
+	all := seen.Resource(graph.Namespace)
 	for _, want := range wants {
 		if want.Body && want.Scope == (graph.Scope{Namespace: want.Namespace}) {
 			namespaces[want.Resource]++

@@ -3,6 +3,7 @@ package engine_test
 import (
 	"context"
 	"errors"
+	"sync"
 	"testing"
 	"time"
 
@@ -64,14 +65,15 @@ func TestRounds(t *testing.T) {
 	})
 
 	t.Run("what is made between rounds is not missing", func(t *testing.T) {
-		create := faultproxy.Before(func(faultproxy.Request) {
+		create := sync.OnceFunc(func() { // It holds back the round's other lists too.
 			settings := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: "settings"}}
 			configMaps := kubernetes.NewForConfigOrDie(plane.Config()).CoreV1().ConfigMaps("default")
 			if _, err := configMaps.Create(t.Context(), settings, metav1.CreateOptions{}); err != nil {
 				t.Error(err)
 			}
 		})
-		result, err := run(t.Context(), faultproxy.Rule{Match: listConfigMaps, Nth: 2, Times: 1, Fault: create})
+		fault := faultproxy.Before(func(faultproxy.Request) { create() })
+		result, err := run(t.Context(), faultproxy.Rule{Match: listConfigMaps, Nth: 2, Fault: fault})
 		if err != nil {
 			t.Fatal(err)
 		}

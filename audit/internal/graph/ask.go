@@ -39,6 +39,8 @@ type Asker struct {
 	blind      map[report.Gap]bool
 	seesAll    map[bool]Answer
 	bodies     map[Want]bool
+	// workloads holds the answers of [Asker.WorkloadsListedAfter].
+	workloads map[namespaceRound]bool
 }
 
 // Unjudged makes a gap of the questions that a check could not answer, for a cause other than a kind that was not read.
@@ -99,10 +101,11 @@ func (a *Asker) Body(o *Object) bool {
 
 // BodyAmong is [Asker.Body] for an object that is best fetched with all others that match a label selector.
 func (a *Asker) BodyAmong(o *Object, selector string) bool {
-	if a.Seen.round > 1 { // The shared list did not bring it, so its labels have changed or it is gone.
-		return a.Body(o)
+	scope := Scope{Namespace: o.Namespace, Selector: selector}
+	if o.Body != nil || o.Resource.selected[scope] || o.Resource.selected[Scope{Selector: selector}] {
+		return a.Body(o) // If the shared list did not bring it, it is new, its labels have changed or it is gone.
 	}
-	return a.bodyIn(o, Scope{Namespace: o.Namespace, Selector: selector})
+	return a.bodyIn(o, scope)
 }
 
 func (a *Asker) bodyIn(o *Object, scope Scope) bool {
@@ -115,11 +118,15 @@ func (a *Asker) bodyIn(o *Object, scope Scope) bool {
 // ListedAfter reports whether the named object (with no name, the whole namespace) was listed after the object that
 // refers to it. Lists are taken at different moments, so nothing is absent until this holds.
 func (a *Asker) ListedAfter(kind schema.GroupKind, namespace, name string, referrer *Object) bool {
+	return a.listedAfter(kind, namespace, name, referrer.round)
+}
+
+func (a *Asker) listedAfter(kind schema.GroupKind, namespace, name string, round uint8) bool {
 	r := a.Seen.resources[kind]
 	if r == nil {
-		return a.unserved(kind) && a.rediscovered(referrer)
+		return a.unserved(kind) && a.discoveredAfter(round)
 	}
-	return a.readAfter(Want{Resource: r, Scope: Scope{Namespace: r.scoped(namespace), Name: name}}, referrer.round)
+	return a.readAfter(Want{Resource: r, Scope: Scope{Namespace: r.scoped(namespace), Name: name}}, round)
 }
 
 // ReadIn returns the round in which the object was read, which is all that [Asker.ListedAfter] takes from a referrer.
@@ -138,7 +145,8 @@ func (a *Asker) Exists(kind schema.GroupKind, namespace, name string, referrer *
 
 // SeenTwice reports whether the object has been seen a second time, so that it is not a passing state.
 func (a *Asker) SeenTwice(o *Object) bool {
-	return !a.Seen.Live || a.readAfter(Want{Resource: o.Resource, Scope: Scope{Namespace: o.Namespace, Name: o.Name}, Body: o.Body != nil}, 0)
+	want := Want{Resource: o.Resource, Scope: Scope{Namespace: o.Namespace, Name: o.Name}, Body: o.Body != nil}
+	return !a.Seen.Live || a.readAfter(want, o.Resource.firstRound)
 }
 
 func (a *Asker) readAfter(want Want, round uint8) bool {
@@ -160,8 +168,8 @@ func (a *Asker) readAfter(want Want, round uint8) bool {
 	return false
 }
 
-func (a *Asker) rediscovered(referrer *Object) bool {
-	if a.Seen.Live && a.Seen.discovered <= referrer.round {
+func (a *Asker) discoveredAfter(round uint8) bool {
+	if a.Seen.Live && a.Seen.discovered <= round {
 		a.rediscover = true
 		return false
 	}

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -203,4 +204,10 @@ type Definition struct {
 	OneVersion bool
 	// Pending is set while the server has not accepted the definition.
 	Pending bool
+}
+
+// SameUses reports whether two bodies name the same objects in the same fields.
+func (b *Body) SameUses(other *Body) bool {
+	shared := len(b.Uses) > 0 && len(b.Uses) == len(other.Uses) && &b.Uses[0] == &other.Uses[0]
+	return shared || slices.Equal(b.Uses, other.Uses)
 }

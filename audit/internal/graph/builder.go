@@ -33,6 +33,7 @@ func (s *Builder) Add(r *Resource) *Resource {
 		return known
 	}
 	r.byNamespace, r.reads, r.failures = map[string][]*Object{}, map[Scope]uint8{}, map[string]Failure{}
+	r.selected = map[Scope]bool{}
 	s.resources[r.GroupKind], s.byPlural[r.Name()] = r, r
 	s.lowerCase[schema.GroupKind{Group: r.Group, Kind: strings.ToLower(r.Kind)}] = r
 	s.derived = derived{}
@@ -60,12 +61,20 @@ func (s *Builder) Cover(r *Resource, namespace string) {
 
 // Put records the complete result of one list, in place of whatever was known of that scope.
 func (s *Builder) Put(r *Resource, scope Scope, objects []*Object) {
-	listed := map[string][]*Object{}
-	for _, o := range objects {
+	listed, start := map[string][]*Object{}, 0
+	for i, o := range objects {
 		s.placeDeclared(o)
-		listed[o.Namespace] = append(listed[o.Namespace], o)
+		o.runs, o.madeByWorkload = runs(o), madeByWorkload(o)
+		if i+1 == len(objects) || objects[i+1].Namespace != o.Namespace { // A server lists one namespace after another.
+			listed[o.Namespace], start = append(listed[o.Namespace], objects[start:i+1]...), i+1
+		}
 	}
-	if scope.Selector == "" {
+	if len(r.reads) == 0 {
+		r.firstRound = s.round
+	}
+	if scope.Selector != "" {
+		r.selected[scope] = true
+	} else {
 		r.reads[scope] = s.round
 		for namespace := range r.byNamespace {
 			if _, some := listed[namespace]; !some && (scope.Namespace == "" || scope.Namespace == namespace) {
@@ -73,6 +82,7 @@ func (s *Builder) Put(r *Resource, scope Scope, objects []*Object) {
 			}
 		}
 	}
+	s.derived.adopters = nil // The other indexes need no body, so one that is filled in leaves them right.
 	for namespace, fresh := range listed {
 		sorted := s.merge(r.byNamespace[namespace], fresh, scope)
 		if slices.Equal(sorted, r.byNamespace[namespace]) { // A second read mostly finds what the first did.
@@ -122,15 +132,18 @@ func (s *Builder) merge(old, fresh []*Object, scope Scope) []*Object {
 	return sorted
 }
 
-// newer reconciles two readings of one object.
+// newer reconciles two readings of one object. If it is unchanged it keeps its record, and with that its place in the indexes.
 func newer(before, after *Object) *Object {
-	unchanged := before.ResourceVersion == after.ResourceVersion
-	if unchanged && (before.Body != nil || after.Body == nil) {
+	if before.ResourceVersion == after.ResourceVersion {
+		if before.Body == nil && after.Body != nil {
+			after.round = before.round
+			*before = *after
+		}
 		return before
 	}
 	// With a body on one side only, a change may have been to what it refers to.
-	sameUses := before.Body == after.Body || before.Body != nil && after.Body != nil && slices.Equal(before.Body.Uses, after.Body.Uses)
-	if unchanged || sameUses && slices.Equal(before.Owners, after.Owners) && slices.Equal(before.Annotations, after.Annotations) {
+	sameUses := before.Body == after.Body || before.Body != nil && after.Body != nil && before.Body.SameUses(after.Body)
+	if sameUses && slices.Equal(before.Owners, after.Owners) && slices.Equal(before.Annotations, after.Annotations) {
 		after.round = before.round
 	}
 	return after

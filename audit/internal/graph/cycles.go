@@ -8,6 +8,9 @@ type Cycle struct {
 
 // Cycles maps each object that owns itself to its cycle.
 func (s *Snapshot) Cycles() map[*Object]*Cycle {
+	if s.derived.cycles != nil {
+		return s.derived.cycles
+	}
 	search := cycleSearch{snapshot: s, order: map[*Object]int{}, cycles: map[*Object]*Cycle{}}
 	for _, o := range s.Objects() {
 		for _, owner := range s.ownedOwners(o) { // Most objects own nothing, and need no entry.
@@ -16,6 +19,7 @@ func (s *Snapshot) Cycles() map[*Object]*Cycle {
 			}
 		}
 	}
+	s.derived.cycles = search.cycles
 	return search.cycles
 }
 

@@ -25,10 +25,12 @@ type Object struct {
 	*Traits
 	// Body is nil while only the metadata has been read.
 	Body *Body
-	// Changed is set only if a rule asks for it. It takes no room, as it fits beside round.
+	// Changed is set only if a rule asks for it. It takes no room, as it fits beside the fields below.
 	Changed Change
 	// round is the round of reading in which its references were first seen as they are now.
 	round uint8
+	// These are asked of every object, many times over, so the snapshot works them out once.
+	runs, madeByWorkload bool
 }
 
 // Traits is the part of an object's metadata that its siblings usually have too, and then share.

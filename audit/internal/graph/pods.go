@@ -118,7 +118,9 @@ func (o *Object) PodLabels() Pairs {
 
 // Runs reports whether the object is a Pod or a workload, paused or not, that has not finished. Only their bodies tell
 // that of a Pod or a Job.
-func (o *Object) Runs() bool {
+func (o *Object) Runs() bool { return o.runs }
+
+func runs(o *Object) bool {
 	if o.Body == nil {
 		return o.Is(Deployment, StatefulSet, DaemonSet, CronJob, ReplicaSet, ReplicationController)
 	}
@@ -132,7 +134,9 @@ func (o *Object) Runs() bool {
 }
 
 // MadeByWorkload reports whether a built-in workload controls the object.
-func (o *Object) MadeByWorkload() bool {
+func (o *Object) MadeByWorkload() bool { return o.madeByWorkload }
+
+func madeByWorkload(o *Object) bool {
 	ref, controlled := o.Controller()
 	return controlled && slices.Contains(Workloads, ref.GroupKind())
 }

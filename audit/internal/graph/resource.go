@@ -30,8 +30,11 @@ type Resource struct {
 	// namespaces holds the keys of byNamespace in order. It is nil until it is needed.
 	namespaces []string
 	// reads holds, for each scope that was listed, the latest round in which it was.
-	reads    map[Scope]uint8
-	failures map[string]Failure
+	reads map[Scope]uint8
+	// firstRound is the round of its first list, and selected holds the scopes with a selector that have been listed.
+	firstRound uint8
+	selected   map[Scope]bool
+	failures   map[string]Failure
 }
 
 // Scope is the part of a resource that one list covers. An empty field does not narrow it.

@@ -15,7 +15,10 @@ type Round struct{ *Asker }
 
 // NewRound begins a round of questions.
 func NewRound(s *Snapshot) Round {
-	return Round{&Asker{Seen: s, wants: map[Want]bool{}, blind: map[report.Gap]bool{}, seesAll: map[bool]Answer{}, bodies: map[Want]bool{}}}
+	return Round{&Asker{
+		Seen: s, wants: map[Want]bool{}, blind: map[report.Gap]bool{}, seesAll: map[bool]Answer{}, bodies: map[Want]bool{},
+		workloads: map[namespaceRound]bool{},
+	}}
 }
 
 // Wants returns what should be read before the questions are asked again, and whether discovery should be repeated.

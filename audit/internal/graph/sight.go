@@ -19,11 +19,24 @@ func (a *Asker) SeesUsers(o *Object, empty func(group string) bool) bool {
 	return a.WorkloadsListedAfter(o) && sure
 }
 
-// WorkloadsListedAfter is [Asker.ListedAfter] for the Pods and workloads of the object's namespace.
+type namespaceRound struct {
+	namespace string
+	round     uint8
+}
+
+// WorkloadsListedAfter reports whether the Pods and workloads of the object's namespace were listed after it came to be as it is.
 func (a *Asker) WorkloadsListedAfter(o *Object) bool {
-	sure := true
-	for _, kind := range PodMakers {
-		sure = a.ListedAfter(kind, o.Namespace, "", o) && sure
+	key := namespaceRound{o.Namespace, o.round}
+	if o.round == o.Resource.firstRound && o.Created < a.Seen.Now.Unix() { // Its kind may have been listed late, but it was there all along.
+		key.round = 0
+	}
+	sure, asked := a.workloads[key]
+	if !asked {
+		sure = true
+		for _, kind := range PodMakers {
+			sure = a.listedAfter(kind, o.Namespace, "", key.round) && sure
+		}
+		a.workloads[key] = sure
 	}
 	return sure
 }

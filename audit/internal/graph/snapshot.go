@@ -5,6 +5,7 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -45,8 +46,9 @@ type derived struct {
 	resources  []*Resource
 	objects    []*Object
 	dependents map[string][]*Object
+	cycles     map[*Object]*Cycle
 	adopters   map[adopterKey]selectorIndex
-	byName     map[*Resource]map[string][]*Object
+	byName     map[*Resource][]*Object
 	// lastOwner is the latest live owner that was resolved, for a dependent in lastNamespace. The next one is usually its sibling.
 	lastOwner     Owner
 	lastNamespace string
@@ -120,17 +122,24 @@ func (s *Snapshot) ByUID(uid string) *Object { return s.byUID[uid] }
 func (s *Snapshot) Named(kind schema.GroupKind, name string) []*Object {
 	r := s.resources[kind]
 	if s.derived.byName == nil {
-		s.derived.byName = map[*Resource]map[string][]*Object{}
+		s.derived.byName = map[*Resource][]*Object{}
 	}
-	index, built := s.derived.byName[r]
+	sorted, built := s.derived.byName[r]
 	if !built {
-		index = map[string][]*Object{}
-		for o := range r.All() {
-			index[o.Name] = append(index[o.Name], o)
-		}
-		s.derived.byName[r] = index
+		sorted = slices.SortedFunc(r.All(), func(a, b *Object) int {
+			if order := strings.Compare(a.Name, b.Name); order != 0 {
+				return order
+			}
+			return strings.Compare(a.Namespace, b.Namespace)
+		})
+		s.derived.byName[r] = sorted
 	}
-	return index[name]
+	start, found := search(sorted, name)
+	if !found {
+		return nil
+	}
+	end, _ := search(sorted, name+"\x00")
+	return sorted[start:end:end]
 }
 
 // Dependents returns the objects that have an owner reference with the object's UID.

@@ -54,26 +54,23 @@ func (c *Client) NewReader(
 // largestFirst holds the kinds that usually take longest, so that they do not start last.
 var largestFirst = []schema.GroupKind{graph.Pod, graph.ReplicaSet, graph.Secret, graph.ConfigMap, graph.Deployment, graph.Job}
 
-// Walk lists every kind that is still unread, except those to defer, in full if body says so.
+// Walk lists every kind, except those to defer, in full if body says so.
 func (r *Reader) Walk(ctx context.Context, deferred, body func(*graph.Resource) bool) {
-	walk := func() {
-		var wants []graph.Want
-		for _, resource := range r.Resources() {
-			if resource.Unread() && !resource.Virtual && !deferred(resource) {
-				wants = append(wants, graph.Want{Resource: resource, Body: body(resource)})
-			}
-		}
-		rank := func(want graph.Want) uint { return uint(slices.Index(largestFirst, want.Resource.GroupKind)) }
-		slices.SortStableFunc(wants, func(a, b graph.Want) int { return cmp.Compare(rank(a), rank(b)) })
-		r.read(ctx, wants)
-	}
-	definitions := r.Resource(graph.CRD)
-	unread := definitions != nil && definitions.Unread()
-	walk()
-	if unread && !definitions.Unread() {
+	r.read(ctx, r.Unread(deferred, body))
+	if r.Resource(graph.CRD) != nil {
 		r.reconcileDefinitions(ctx)
-		walk()
+		r.read(ctx, r.Unread(deferred, body))
 	}
+}
+
+// Unread returns a want for each kind that has not been listed, except those to defer.
+func (r *Reader) Unread(deferred, body func(*graph.Resource) bool) (wants []graph.Want) {
+	for _, resource := range r.Resources() {
+		if resource.Unread() && !resource.Virtual && !deferred(resource) {
+			wants = append(wants, graph.Want{Resource: resource, Body: body(resource)})
+		}
+	}
+	return wants
 }
 
 // Err is set if nothing at all could be listed.
@@ -90,13 +87,15 @@ func (r *Reader) Fetch(ctx context.Context, wants []graph.Want, rediscover bool)
 	r.Cached = false
 	if rediscover {
 		r.rediscover(ctx)
-		for _, resource := range r.Resources() {
-			if resource.Unread() && !resource.Virtual {
-				wants = append(wants, graph.Want{Resource: resource})
-			}
-		}
+		never := func(*graph.Resource) bool { return false }
+		wants = append(wants, r.Unread(never, never)...)
 	}
 	wants = combine(wants)
+	for i, want := range wants {
+		if r.full[want.Resource] && want.Name == "" && want.Selector == "" { // Most of the bodies are there already.
+			wants[i].Body = false
+		}
+	}
 	r.read(ctx, wants)
 
 	// A list of metadata is cheap, but brings no body for what has changed. In a busy cluster something always has.
@@ -115,6 +114,8 @@ func (r *Reader) Fetch(ctx context.Context, wants []graph.Want, rediscover bool)
 
 // read runs the lists concurrently, and records each result as it comes.
 func (r *Reader) read(ctx context.Context, wants []graph.Want) {
+	rank := func(want graph.Want) uint { return uint(slices.Index(largestFirst, want.Resource.GroupKind)) }
+	slices.SortStableFunc(wants, func(a, b graph.Want) int { return cmp.Compare(rank(a), rank(b)) })
 	queue := make(chan graph.Want, len(wants))
 	for _, want := range wants {
 		queue <- want
