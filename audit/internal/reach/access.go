@@ -2,6 +2,7 @@ package reach
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -38,6 +39,8 @@ type account struct {
 	// object is nil if the account was not found.
 	object          *graph.Object
 	bindings, roles []*graph.Object
+	// boundIn holds its bindings by namespace, with "" for the ClusterRoleBindings.
+	boundIn map[string][]*graph.Object
 	// groups lists the custom API groups that its roles name, and rights what those roles allow.
 	groups []string
 	rights []*graph.Rights
@@ -85,6 +88,7 @@ func (s *Survey) indexAccess() *access {
 		}
 	}
 	for _, a := range x.all {
+		a.dropRepeatedRights()
 		a.grantNamesakes(groups)
 		slices.Sort(a.groups)
 		a.groups = slices.Compact(a.groups)
@@ -168,12 +172,13 @@ func (a *account) running() bool { return a.workload != nil }
 
 func (a *account) String() string { return a.namespace + "/" + a.name }
 
-func (a *account) clusterWide() bool {
-	return slices.ContainsFunc(a.bindings, func(binding *graph.Object) bool { return binding.Namespace == "" })
-}
+func (a *account) clusterWide() bool { return a.boundIn[""] != nil }
 
 func (x *access) grant(a *account, binding, role *graph.Object, known *facts.Facts) {
-	a.bindings = append(a.bindings, binding)
+	if a.boundIn == nil {
+		a.boundIn = map[string][]*graph.Object{}
+	}
+	a.bindings, a.boundIn[binding.Namespace] = append(a.bindings, binding), append(a.boundIn[binding.Namespace], binding)
 	// The default roles gather every add-on's groups, so holding one says nothing about which of those is needed.
 	own := graph.DetailOf[graph.Rights](role)
 	if own == nil {
@@ -190,6 +195,21 @@ func (x *access) grant(a *account, binding, role *graph.Object, known *facts.Fac
 			a.roles, a.rights, a.groups = append(a.roles, role), append(a.rights, rights), append(a.groups, rights.Groups()...)
 		}
 	}
+}
+
+// dropRepeatedRights keeps questions about an account quick when it has the same role in every namespace.
+func (a *account) dropRepeatedRights() {
+	const few = 16
+	if len(a.rights) <= few {
+		return
+	}
+	kept := map[string]bool{}
+	a.rights = slices.DeleteFunc(a.rights, func(rights *graph.Rights) bool {
+		content := fmt.Sprintf("%#v", *rights)
+		repeated := kept[content]
+		kept[content] = true
+		return repeated
+	})
 }
 
 // grantNamesakes spells out a right to everything for the API groups that the account is named after, as "velero" is

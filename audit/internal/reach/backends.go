@@ -106,19 +106,25 @@ func describesPods(o *graph.Object) bool { return slices.ContainsFunc(podWords, 
 
 func (s *Survey) indexCustom(namespace string) *customResources {
 	custom := &customResources{byName: map[string][]*graph.Object{}}
-	for _, r := range s.seen.Resources() {
-		if mayMakePods(r) {
-			for _, o := range objectsIn(r, namespace) {
-				if o.Judged() { // It has ended, or is there for something else's sake.
-					continue
-				}
-				if custom.byName[o.Name] = append(custom.byName[o.Name], o); describesPods(o) {
-					custom.templates = append(custom.templates, o)
-				}
-			}
+	for _, o := range s.customByNamespace()[namespace] {
+		if custom.byName[o.Name] = append(custom.byName[o.Name], o); describesPods(o) {
+			custom.templates = append(custom.templates, o)
 		}
 	}
 	return custom
+}
+
+// fileCustom files each custom resource that may make Pods under its namespace, and under [graph.AnyNamespace].
+func (s *Survey) fileCustom() map[string][]*graph.Object {
+	filed := map[string][]*graph.Object{}
+	for _, r := range s.seen.Resources() {
+		for o := range when(mayMakePods(r), r).All() {
+			if !o.Judged() { // Such a one has ended, or is there for something else's sake.
+				filed[o.Namespace], filed[graph.AnyNamespace] = append(filed[o.Namespace], o), append(filed[graph.AnyNamespace], o)
+			}
+		}
+	}
+	return filed
 }
 
 // customMaker returns a custom resource that may make the Pods that the object selects. That is corroborated if it describes Pods

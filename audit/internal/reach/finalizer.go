@@ -262,9 +262,8 @@ func signsAs(workload *graph.Object, manager string) bool {
 // mayWrite reports whether the account has a fitting right to write in an API group, through a binding that reaches the object.
 func (s *Survey) mayWrite(a *account, o *graph.Object, group string, fits func(graph.Grant) bool) bool {
 	return a != nil && a.may(func(grant graph.Grant) bool { return grant.Group == group && grant.Writes && fits(grant) }) &&
-		slices.ContainsFunc(a.bindings, func(binding *graph.Object) bool {
+		slices.ContainsFunc(slices.Concat(a.boundIn[""], a.boundIn[o.Namespace]), func(binding *graph.Object) bool {
 			rights := graph.DetailOf[graph.Rights](roleOf(s.seen, binding))
-			return (binding.Namespace == "" || binding.Namespace == o.Namespace) && rights != nil &&
-				(rights.WritesAll || len(rights.Aggregates) > 0 || slices.Contains(rights.Groups(), group))
+			return rights != nil && (rights.WritesAll || len(rights.Aggregates) > 0 || slices.Contains(rights.Groups(), group))
 		})
 }

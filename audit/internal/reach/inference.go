@@ -21,6 +21,7 @@ type inference struct {
 	// groupInUse and controllerAccounts are asked for every suspected operator. Do not change their results.
 	groupInUse         func(group string) bool
 	controllerAccounts func(*graph.Resource) []string
+	grantedKinds       func(accountGroup) int
 	unreadPodMakers    func() []*graph.Resource
 }
 
@@ -28,7 +29,7 @@ func (s *Survey) prepareInference() {
 	s.pickable, s.picked, s.meanings = sync.OnceValue(s.indexPickable), memo(s.matchPick), memo(s.learnFields)
 	s.labelWords, s.spelledLabels = sync.OnceValue(s.indexLabelWords), memo(s.findSpelledLabels)
 	s.groupInUse, s.controllerAccounts = memo(s.hasPossibleOperator), memo(s.findControllerAccounts)
-	s.unreadPodMakers = sync.OnceValue(s.findUnreadPodMakers)
+	s.grantedKinds, s.unreadPodMakers = memo(s.countGrantedKinds), sync.OnceValue(s.findUnreadPodMakers)
 	s.owners, s.nearlySelected = sync.OnceValue(s.inferOwners), memo(s.indexNearlySelected)
 }
 

@@ -186,7 +186,7 @@ func (s *Survey) hadEveryObject(a *account, group string) bool {
 			if a.clusterWide() {
 				return true
 			}
-			if !slices.ContainsFunc(a.bindings, func(binding *graph.Object) bool { return binding.Namespace == o.Namespace }) {
+			if a.boundIn[o.Namespace] == nil {
 				return false
 			}
 		}

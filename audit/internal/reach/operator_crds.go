@@ -22,13 +22,14 @@ func (e *evidence) claimUnoperatedKinds(x *operators) {
 				return r != nil && e.writtenFromOutside(r, within)
 			})
 		})
+		operatedSince := e.operatedSince(x, definitions)
 		for _, crd := range definitions {
 			r := e.seen.Defined(crd)
 			if r == nil || x.byKind[r] != nil || x.keeper(r).State != ControllerUnknown || e.facts.Platform.Match(crd) != nil {
 				continue
 			}
 			key, evidence := e.goneSinceEarlierRun(x, r)
-			if key == "" {
+			if key == "" && !e.cameWithOperatedKind(crd, operatedSince) {
 				key, evidence = e.goneWithHelmRelease(x, crd, r)
 			}
 			if key == "" {
@@ -70,7 +71,7 @@ func claimGroup(x *operators, s *graph.Snapshot, group string, definitions []*gr
 
 // goneWithHelmRelease returns a key that the kinds of one operator share, and the evidence, or no key.
 func (e *evidence) goneWithHelmRelease(x *operators, crd *graph.Object, r *graph.Resource) (key, evidence string) {
-	if len(e.holders(x, r)) > 0 || e.unexplainedAdmin(crd.Created) != nil || e.cameWithOperatedKind(x, crd) {
+	if len(e.holders(x, r)) > 0 || e.unexplainedAdmin(crd.Created) != nil {
 		return "", ""
 	}
 	switch e.deployers.LeftByHelm(crd) {
@@ -84,14 +85,22 @@ func (e *evidence) goneWithHelmRelease(x *operators, crd *graph.Object, r *graph
 	return "", ""
 }
 
+// operatedSince returns, in order, when those of the CRDs were made whose controller runs.
+func (e *evidence) operatedSince(x *operators, definitions []*graph.Object) (times []int64) {
+	for _, crd := range definitions {
+		if r := e.seen.Defined(crd); r != nil && x.keeper(r).State == ControllerRunning {
+			times = append(times, crd.Created)
+		}
+	}
+	slices.Sort(times)
+	return times
+}
+
 // cameWithOperatedKind reports whether a CRD that names no release was made along with another of its API group, whose
 // controller runs. Charts bring CRDs for features that are turned off.
-func (e *evidence) cameWithOperatedKind(x *operators, crd *graph.Object) bool {
-	return !e.deployers.Marked(crd) && slices.ContainsFunc(e.definitions()[crd.DefinedGroup()], func(sibling *graph.Object) bool {
-		r := e.seen.Defined(sibling)
-		return r != nil && max(sibling.Created-crd.Created, crd.Created-sibling.Created) <= siblingSeconds &&
-			x.keeper(r).State == ControllerRunning
-	})
+func (e *evidence) cameWithOperatedKind(crd *graph.Object, operatedSince []int64) bool {
+	i, _ := slices.BinarySearch(operatedSince, crd.Created-siblingSeconds)
+	return !e.deployers.Marked(crd) && i < len(operatedSince) && operatedSince[i] <= crd.Created+siblingSeconds
 }
 
 // siblingSeconds is how far apart the CRDs of one chart may have been created.
@@ -123,15 +132,16 @@ func (s *Survey) holders(x *operators, r *graph.Resource) (names []string) {
 // confirmNoRights reports whether roles, bindings and Helm's records have been read later than the operator's CRDs, which an
 // installation makes first.
 func (s *Survey) confirmNoRights(operator *Operator) bool {
-	sure := true
+	sure, groups := true, map[string]bool{}
 	for _, crd := range operator.definitions {
 		for _, kind := range append(slices.Clone(rightsKinds), graph.ServiceAccount) {
 			sure = all(s.ask.ListedAfter(kind, "", "", crd), s.ask.Bodies(kind, ""), sure)
 		}
-		for _, sibling := range s.definitions()[crd.DefinedGroup()] {
+		for _, sibling := range when(!groups[crd.DefinedGroup()], s.definitions()[crd.DefinedGroup()]) {
 			r := s.seen.Defined(sibling)
 			sure = (r == nil || s.ask.Bodies(r.GroupKind, "")) && sure
 		}
+		groups[crd.DefinedGroup()] = true
 		if _, known := s.options.Operated[crd.UID]; !known && !s.groupNamed(crd.DefinedGroup()) {
 			sure = s.deployers.ConfirmLeftByHelm(crd) && sure
 		}

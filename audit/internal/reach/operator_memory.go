@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"auditor/audit/internal/graph"
 	"auditor/audit/internal/memory"
@@ -62,11 +63,15 @@ func sawItRun(past memory.Operated) string {
 // goneSinceEarlierRun returns a key that the kinds of one operator share, and the evidence, or no key.
 func (e *evidence) goneSinceEarlierRun(x *operators, r *graph.Resource) (key, evidence string) {
 	past := e.remembered(r)
-	newcomer := func(holder string) bool { return !slices.Contains(past.Clients, holder) }
-	if past.Seen.IsZero() || slices.ContainsFunc(e.holders(x, r), newcomer) || e.unexplainedAdmin(past.Seen.Unix()+installSeconds) != nil {
+	if past.Seen.IsZero() || len(except(e.holders(x, r), past.Clients)) > 0 || e.unexplainedAdmin(past.Seen.Unix()+installSeconds) != nil {
 		return "", ""
 	}
 	return cmp.Or(past.GoneWith, strings.Join(past.Accounts, " ")), sawItRun(past)
+}
+
+// except removes the others from the names.
+func except(names, others []string) []string {
+	return slices.DeleteFunc(names, sets.New(others...).Has)
 }
 
 // Operated returns what the next run must remember of each custom kind's controller. It asks for nothing more to be read.
@@ -95,8 +100,7 @@ func (s *Survey) Operated() map[string]memory.Operated {
 			}
 		case operator != nil:
 		case len(accounts) > 0:
-			clients := slices.DeleteFunc(s.holders(x, r), func(name string) bool { return slices.Contains(accounts, name) })
-			now = memory.Operated{Accounts: accounts, Clients: clients, Seen: s.seen.Now}
+			now = memory.Operated{Accounts: accounts, Clients: except(s.holders(x, r), accounts), Seen: s.seen.Now}
 		case now.GoneWith != "" && x.keeper(r).State != ControllerUnknown: // It has come back, out of sight.
 			continue
 		}
@@ -114,13 +118,7 @@ func (s *Survey) findControllerAccounts(r *graph.Resource) (names []string) {
 		if !a.running() || a.workload.Is(graph.Job, graph.Pod) || !a.mayUse(r) {
 			continue
 		}
-		granted := 0
-		for _, crd := range definitions {
-			if sibling := s.seen.Defined(crd); sibling != nil && a.mayUse(sibling) {
-				granted++
-			}
-		}
-		score := 0
+		granted, score := s.grantedKinds(accountGroup{a, r.Group}), 0
 		switch {
 		case a.may(func(g graph.Grant) bool { return covers(g, r) && g.Writes && (controls(g) || g.Resource == "*") }):
 			score = math.MaxInt
@@ -139,4 +137,18 @@ func (s *Survey) findControllerAccounts(r *graph.Resource) (names []string) {
 	}
 	slices.Sort(names)
 	return names
+}
+
+type accountGroup struct {
+	*account
+	group string
+}
+
+func (s *Survey) countGrantedKinds(of accountGroup) (granted int) {
+	for _, crd := range s.definitions()[of.group] {
+		if r := s.seen.Defined(crd); r != nil && of.mayUse(r) {
+			granted++
+		}
+	}
+	return granted
 }

@@ -54,6 +54,7 @@ type Survey struct {
 	running                map[string]*graph.LabelIndex
 	controllers            map[controllerKey]Controller
 	candidates             map[candidateKey]map[string][]candidate
+	customByNamespace      func() map[string][]*graph.Object
 	customIn               func(namespace string) *customResources
 	confirmCustomResources func(namespace string) bool
 }
@@ -72,7 +73,7 @@ func NewSurvey(ask *graph.Asker, known *facts.Facts, deployers *deployer.Judge, 
 	s.manualSlices, s.claimsOf = sync.OnceValue(s.indexManualSlices), sync.OnceValue(s.indexClaims)
 	s.matching, s.labelIndex = memo(s.seen.Targets), memo(s.indexLabels)
 	s.customIn, s.confirmCustomResources = memo(s.indexCustom), memo(s.readCustomResources)
-	s.readersIn = memo(s.indexReaders)
+	s.customByNamespace, s.readersIn = sync.OnceValue(s.fileCustom), memo(s.indexReaders)
 	s.prepareInference()
 	return s
 }

@@ -32,6 +32,17 @@ var deletionShapes = []Shape{
 		}
 		return n
 	}},
+	// One operator has a role of its own in each such namespace.
+	{Name: "stuck-under-one-operator", Size: 5000, write: func(d dump, n int) int {
+		d.definition("example.com", "Thing")
+		d.program("ops/manager")
+		for i := range n {
+			d.object(rbac, "Role", at(i, "n#/manager"), "", `,"rules":[{"apiGroups":["example.com"],"resources":["things"],"verbs":["*"]}]`)
+			d.object(rbac, "RoleBinding", at(i, "n#/manager"), "", `,"roleRef":{"kind":"Role","name":"manager"},"subjects":`+subject("ops/manager"))
+			d.object("example.com/v1", "Thing", at(i, "n#/t"), held, "")
+		}
+		return n
+	}},
 	{Name: "stuck-pods", Size: 5000, write: func(d dump, n int) int {
 		for i := range n {
 			d.object("v1", "Pod", at(i, "big/p#"), deleting,

@@ -78,6 +78,37 @@ var operatorShapes = []Shape{
 		}
 		return 2*n + 2
 	}},
+	// Helm has left all the kinds of one API group.
+	{Name: "big-uninstalled-group", Size: 2000, write: func(d dump, n int) int {
+		d.namespace("ops")
+		for i := range n {
+			d.definitionWith("example.com", at(i, "Kind#x"), `,"labels":{"app.kubernetes.io/managed-by":"Helm"},`+
+				`"annotations":{"meta.helm.sh/release-name":"provider","meta.helm.sh/release-namespace":"ops"}`)
+			d.object("example.com/v1", at(i, "Kind#x"), "big/t", "", "")
+		}
+		return 2 * n
+	}},
+	// The operator of such a group has moved, and an agent that only watches has taken over.
+	{Name: "big-watched-group", Size: 2000, write: func(d dump, n int) int {
+		d.operatorRole("manager", "example.com")
+		d.binding("manager", "manager", subject("ops/manager"))
+		d.object(rbac, "ClusterRole", "watcher", "", `,"rules":[{"apiGroups":["example.com"],"resources":["*"],"verbs":["list","watch"]}]`)
+		d.binding("watcher", "watcher", subject("agents/watcher"))
+		d.program("agents/watcher")
+		for i := range n {
+			d.definition("example.com", at(i, "Kind#x"))
+			d.object("example.com/v1", at(i, "Kind#x"), "big/t", "", "")
+		}
+		return 2
+	}},
+	// Nothing at all has rights to the group.
+	{Name: "big-unknown-group", Size: 2000, write: func(d dump, n int) int {
+		for i := range n {
+			d.definition("example.com", at(i, "Kind#x"))
+			d.object("example.com/v1", at(i, "Kind#x"), "big/t", "", "")
+		}
+		return 0
+	}},
 }
 
 // operator writes what an operator has apart from its ServiceAccount and its workload.

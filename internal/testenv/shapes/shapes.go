@@ -63,9 +63,11 @@ func (d dump) application(namespace, metadata string) {
 	d.deployment(namespace+"/web", metadata, `{"app":"web"}`, "")
 }
 
-func (d dump) definition(group, kind string) {
+func (d dump) definition(group, kind string) { d.definitionWith(group, kind, "") }
+
+func (d dump) definitionWith(group, kind, metadata string) {
 	plural := strings.ToLower(kind) + "s"
-	d.object("apiextensions.k8s.io/v1", "CustomResourceDefinition", plural+"."+group, "", fmt.Sprintf(
+	d.object("apiextensions.k8s.io/v1", "CustomResourceDefinition", plural+"."+group, metadata, fmt.Sprintf(
 		`,"spec":{"group":%q,"scope":"Namespaced","names":{"kind":%q,"plural":%q},"versions":[{"name":"v1","served":true}]},`+
 			`"status":{"conditions":[{"type":"Established","status":"True"}]}`, group, kind, plural))
 }
