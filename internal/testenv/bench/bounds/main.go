@@ -10,7 +10,6 @@ import (
 	"flag"
 	"fmt"
 	"log"
-	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -70,11 +69,8 @@ func run(auditor, only, dir string, scale float64) error {
 	var faults []error
 	for _, s := range all {
 		size := max(20, int(float64(s.Size)*scale))
-		small, smallErr := measure(auditor, dir, s, size/10, 3)
-		large, largeErr := measure(auditor, dir, s, size, 1)
-		if largeErr == nil && net(large) > maxGrowth*net(small) { // One slow run may be noise.
-			large, largeErr = measure(auditor, dir, s, size, 2)
-		}
+		small, smallErr := measure(auditor, dir, s, size/10, 5)
+		large, largeErr := measure(auditor, dir, s, size, 3)
 		growth := net(large) / net(small)
 		fmt.Printf("| %s | %d | %.3f | %.2f | %.1f× | %.0f |\n", s.Name, size, net(small), net(large), growth, large.peakMiB)
 		if err := errors.Join(smallErr, largeErr); err != nil {
@@ -87,7 +83,8 @@ func run(auditor, only, dir string, scale float64) error {
 	return errors.Join(faults...)
 }
 
-// measure returns the least CPU time of some runs, since noise only adds to it, and their highest peak of memory.
+// measure returns the median CPU time of some runs, and their highest peak of memory. The least time would favour the
+// smaller dump, whose run can fit between two disturbances.
 // It streams the dump and the report, since on Linux a child's peak memory starts at its parent's.
 func measure(auditor, dir string, s shapes.Shape, size, runs int) (usage, error) {
 	path := filepath.Join(dir, s.Name)
@@ -106,15 +103,17 @@ func measure(auditor, dir string, s shapes.Shape, size, runs int) (usage, error)
 		}
 		args = append(args, "--config", path+".yaml")
 	}
-	used := usage{cpuSeconds: math.Inf(1)}
+	var seconds []float64
+	var peak float64
 	for range runs {
 		once, err := runOnce(auditor, dir, args, path+".out")
 		if err != nil {
 			return usage{}, err
 		}
-		used = usage{min(used.cpuSeconds, once.cpuSeconds), max(used.peakMiB, once.peakMiB)}
+		seconds, peak = append(seconds, once.cpuSeconds), max(peak, once.peakMiB)
 	}
-	return used, checkFindings(path+".out", want)
+	slices.Sort(seconds)
+	return usage{seconds[runs/2], peak}, checkFindings(path+".out", want)
 }
 
 func runOnce(auditor, dir string, args []string, output string) (usage, error) {
