@@ -15,9 +15,9 @@ type Restart struct {
 }
 
 // MayRestart reports whether a value among the annotations could be a [Restart], and so must be read.
-func MayRestart(annotations map[string]string, value string) bool {
+func MayRestart(annotations graph.Pairs, value string) bool {
 	return slices.ContainsFunc(Marks(), func(m *Mark) bool {
-		if _, marked := annotations[m.Annotation]; !marked || m.RestartFlag == "" {
+		if m.RestartFlag == "" || !annotations.Has(m.Annotation) {
 			return false
 		}
 		_, err := time.Parse(time.RFC3339, value)

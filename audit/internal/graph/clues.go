@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"iter"
 	"regexp"
 	"strings"
 	"unique"
@@ -8,8 +9,8 @@ import (
 
 // Clues is what a body suggests where no schema says what it means. Package reach decides what they amount to.
 type Clues struct {
-	Picks []Pick
-	Leads []Lead
+	Picks  []Pick
+	Fields []FieldLeads
 	// Labels holds, sorted, the [LabelToken] of each label that a custom resource gives to what it makes, and of its key.
 	Labels []Token
 	// Trouble is nil unless the object is being deleted, or its status says that something is wrong.
@@ -76,9 +77,27 @@ const (
 // LabelToken is the token of a label with its value. That of a key with any value is [TokenOf] the key.
 func LabelToken(key, value string) Token { return TokenOf(key).extend("=").extend(value) }
 
+// FieldLeads holds the leads in one field of a custom resource. A field in a list can have many.
+type FieldLeads struct {
+	Field unique.Handle[Field]
+	Leads []Lead
+}
+
+// Leads yields every lead with its field.
+func (c *Clues) Leads() iter.Seq2[Field, Lead] {
+	return func(yield func(Field, Lead) bool) {
+		for _, in := range c.Fields {
+			for _, lead := range in.Leads {
+				if !yield(in.Field.Value(), lead) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // Lead is a value of a custom resource that may be the name of another object.
 type Lead struct {
-	Field unique.Handle[Field]
 	// Namespace is zero unless the field gives one.
 	Namespace, Name Token
 }

@@ -13,11 +13,15 @@ type Token uint32
 const maxName = 253
 
 // TokenOf hashes a word with FNV-1a.
-func TokenOf(word string) Token { return Token(2166136261).extend(word) }
+func TokenOf(word string) Token { return noWord.extend(word) }
+
+const noWord Token = 2166136261
+
+func (t Token) with(c byte) Token { return (t ^ Token(c)) * 16777619 }
 
 func (t Token) extend(text string) Token {
 	for i := range len(text) {
-		t = (t ^ Token(text[i])) * 16777619
+		t = t.with(text[i])
 	}
 	return t
 }
@@ -29,15 +33,52 @@ func AppendTokens(tokens []Token, text string) []Token {
 		tokens = append(tokens, TokenOf(text)) // RBAC names may hold any character.
 	}
 	for end := 0; end < len(text); end++ {
-		start := end
-		for end < len(text) && inName[text[end]] {
-			end++
+		start, token, classes := end, noWord, byteClass(0)
+		for ; end < len(text) && inName[text[end]] != 0; end++ {
+			token, classes = token.with(text[end]), classes|inName[text[end]]
 		}
-		if end > start && end-start <= maxName {
+		switch {
+		case end == start || end-start > maxName:
+		case classes&punctuation == 0:
+			tokens = append(tokens, token)
+		default:
 			tokens = appendWord(tokens, text[start:end])
 		}
 	}
 	return tokens
+}
+
+// SortTokens sorts the tokens, and returns each once. Hashes are spread evenly, so filing them by their first byte does most of it.
+func SortTokens(tokens []Token) []Token {
+	const few, shift = 64, 24
+	if len(tokens) <= few || slices.IsSorted(tokens) {
+		slices.Sort(tokens)
+		return slices.Compact(tokens)
+	}
+	var ends [256]int
+	for _, token := range tokens {
+		ends[token>>shift]++
+	}
+	start := 0
+	for i, count := range ends {
+		ends[i], start = start, start+count
+	}
+	count := len(tokens)
+	tokens = append(tokens, tokens...) // The list is reused, and so soon has the room.
+	unsorted := tokens[count:]
+	tokens = tokens[:count]
+	for _, token := range unsorted {
+		tokens[ends[token>>shift]] = token
+		ends[token>>shift]++
+	}
+	start = 0
+	for _, end := range ends {
+		if end > start+1 {
+			slices.Sort(tokens[start:end])
+		}
+		start = end
+	}
+	return slices.Compact(tokens)
 }
 
 func appendWord(tokens []Token, word string) []Token {
@@ -56,11 +97,21 @@ func appendWord(tokens []Token, word string) []Token {
 	return append(tokens, first.extend(word[dot:]), first, TokenOf(second))
 }
 
-// inName is set for the bytes that a name may hold.
-var inName = func() (table [256]bool) {
+type byteClass uint8
+
+const (
+	alphanumeric byteClass = 1 << iota
+	punctuation
+)
+
+// inName has the class of each byte that a name may hold.
+var inName = func() (table [256]byteClass) {
 	for c := range table {
-		table[c] = 'a' <= c && c <= 'z' || '0' <= c && c <= '9' || c == '-' || c == '.' || 'A' <= c && c <= 'Z'
+		if 'a' <= c && c <= 'z' || '0' <= c && c <= '9' || 'A' <= c && c <= 'Z' {
+			table[c] = alphanumeric
+		}
 	}
+	table['-'], table['.'] = punctuation, punctuation
 	return table
 }()
 

@@ -32,13 +32,15 @@ func (t *trace) settleUnreached() {
 	t.spread()
 }
 
+// unreached narrows its last answer, as an object that is reached stays so.
 func (t *trace) unreached() []*graph.Object {
 	var objects []*graph.Object
-	for _, o := range t.seen.Objects() {
+	for _, o := range t.left {
 		if !o.Resource.Virtual && !t.reached(o) {
 			objects = append(objects, o)
 		}
 	}
+	t.left = objects
 	return objects
 }
 

@@ -13,7 +13,7 @@ import (
 type inference struct {
 	pickable       func() *pickIndex
 	picked         func(pickKey) []*graph.Object
-	labelWords     func() labelWordIndex
+	labelWords     func() *labelWordIndex
 	spelledLabels  func(*graph.Object) []*spelledLabel
 	meanings       func(*graph.Resource) map[fieldKey]*meaning
 	owners         func() *ownerIndex

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"auditor/audit/internal/deployer"
 	"auditor/audit/internal/graph"
@@ -53,12 +54,9 @@ func (t *trace) startFromInstallations() {
 			}
 		}
 	}
-	newest := t.usedGenerations()
-	for _, o := range t.seen.Objects() {
-		if !shipped(o) {
-			continue
-		}
-		if t.reached(o) || deployer.IsHook(o) || t.operators().of(o) != nil || olderGeneration(o, newest) {
+	used := sync.OnceValue(t.usedGenerations)
+	for _, o := range t.unreached() {
+		if !shipped(o) || deployer.IsHook(o) || t.operators().of(o) != nil || olderGeneration(o, used) {
 			continue
 		}
 		for _, i := range installationsOf(o.Labels) {
@@ -114,7 +112,7 @@ func (t *trace) usedGenerations() map[graph.Key]bool {
 	return used
 }
 
-func olderGeneration(o *graph.Object, used map[graph.Key]bool) bool {
+func olderGeneration(o *graph.Object, used func() map[graph.Key]bool) bool {
 	key, numbered := family(o)
-	return o.Is(graph.ConfigMap, graph.Secret) && numbered && (used[key] || kustomizeHash.MatchString(o.Name))
+	return o.Is(graph.ConfigMap, graph.Secret) && numbered && (used()[key] || kustomizeHash.MatchString(o.Name))
 }

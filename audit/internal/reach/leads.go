@@ -67,31 +67,15 @@ func (s *Survey) eachNamed(o *graph.Object, lead graph.Lead, visit func(*graph.O
 
 func (s *Survey) learnFields(r *graph.Resource) map[fieldKey]*meaning {
 	surveys := map[fieldKey]*fieldSurvey{}
-	var survey *fieldSurvey
 	for o := range r.All() {
-		leads := o.Clues().Leads
-		for i, lead := range leads {
-			field := lead.Field.Value()
-			if i == 0 || lead.Field != leads[i-1].Field { // They are sorted by field.
-				survey = surveys[keyOf(field)]
-			}
+		for _, in := range o.Clues().Fields {
+			field := in.Field.Value()
+			survey := surveys[keyOf(field)]
 			if survey == nil {
 				survey = &fieldSurvey{field: field, byKind: map[*graph.Resource]*tally{}, foundUntroubled: map[*graph.Resource]int{}}
 				surveys[keyOf(field)] = survey
 			}
-			untroubled := when(o.Clues().Trouble == nil && !field.Optional, 1)
-			survey.leads++
-			survey.untroubled += untroubled
-			s.eachNamed(o, lead, func(target *graph.Object) {
-				if target == o {
-					return
-				}
-				if survey.byKind[target.Resource] == nil {
-					survey.byKind[target.Resource] = &tally{}
-				}
-				survey.byKind[target.Resource].add(o, target)
-				survey.foundUntroubled[target.Resource] += untroubled
-			})
+			s.countLeads(survey, o, in.Leads, when(o.Clues().Trouble == nil && !field.Optional, 1))
 		}
 	}
 	meanings := map[fieldKey]*meaning{}
@@ -105,6 +89,27 @@ func (s *Survey) learnFields(r *graph.Resource) map[fieldKey]*meaning {
 		}
 	}
 	return meanings
+}
+
+func (s *Survey) countLeads(survey *fieldSurvey, o *graph.Object, leads []graph.Lead, untroubled int) {
+	survey.leads += len(leads)
+	survey.untroubled += len(leads) * untroubled
+	names := s.names()
+	for _, lead := range leads {
+		if !names.sieve.mayHave(lead.Name) {
+			continue
+		}
+		s.eachNamed(o, lead, func(target *graph.Object) {
+			if target == o {
+				return
+			}
+			if survey.byKind[target.Resource] == nil {
+				survey.byKind[target.Resource] = &tally{}
+			}
+			survey.byKind[target.Resource].add(o, target)
+			survey.foundUntroubled[target.Resource] += untroubled
+		})
+	}
 }
 
 func (s *Survey) interpret(from *graph.Resource, survey *fieldSurvey) meaning {
@@ -173,19 +178,22 @@ func declares(o *graph.Object, lead graph.Lead) bool {
 
 // leadEdges visits what a custom resource's fields refer to, where no entry describes them.
 func (s *Survey) leadEdges(o *graph.Object, visit visitor) {
-	for _, lead := range o.Clues().Leads {
-		if !s.names().mayBeName(lead.Name) {
-			continue
-		}
-		m := s.meanings(o.Resource)[keyOf(lead.Field.Value())]
-		if m == nil || lead.Field.Value().InStatus() || declares(o, lead) {
-			continue
-		}
-		s.eachNamed(o, lead, func(target *graph.Object) {
-			if target.Resource == m.target && s.mayBeInferred(target, o) {
-				visit(Edge{From: o, Kind: Inferred, Via: "refers to it (inferred from " + m.basis + ")"}, []*graph.Object{target})
+	for _, in := range o.Clues().Fields {
+		names := s.names()
+		for _, lead := range in.Leads {
+			if !names.sieve.mayHave(lead.Name) {
+				continue
 			}
-		})
+			m := s.meanings(o.Resource)[keyOf(in.Field.Value())]
+			if m == nil || in.Field.Value().InStatus() || declares(o, lead) {
+				continue
+			}
+			s.eachNamed(o, lead, func(target *graph.Object) {
+				if target.Resource == m.target && s.mayBeInferred(target, o) {
+					visit(Edge{From: o, Kind: Inferred, Via: "refers to it (inferred from " + m.basis + ")"}, []*graph.Object{target})
+				}
+			})
+		}
 	}
 }
 
@@ -210,12 +218,11 @@ type Reference struct {
 // It has the other objects of the kind read, and reports whether they have been.
 func (s *Survey) InferredReferences(o *graph.Object) (references []Reference, sure bool) {
 	trouble := o.Clues().Trouble
-	if trouble == nil || len(o.Clues().Leads) == 0 {
+	if trouble == nil || len(o.Clues().Fields) == 0 {
 		return nil, true
 	}
 	sure = !o.Resource.Listed("") || s.ask.Bodies(o.Resource.GroupKind, "")
-	for _, lead := range o.Clues().Leads {
-		field := lead.Field.Value()
+	for field, lead := range o.Clues().Leads() {
 		m := s.meanings(o.Resource)[keyOf(field)]
 		if m == nil || field.Joined && (m.found == 0 || s.names().namespaces[lead.Namespace] == "") {
 			continue

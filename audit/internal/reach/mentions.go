@@ -19,26 +19,8 @@ type nameIndex struct {
 	// namedBy and stored hold what [nameIndex.settingsBehind] has worked out.
 	namedBy map[*graph.Object][]string
 	stored  map[storedName][]*graph.Object
-	// sieve has a bit set for the hash of each name, and of each namespace's. Most words are no name, and end there.
-	sieve []uint64
-}
-
-const sieveBits = 1 << 20
-
-func (x *nameIndex) admit(name graph.Token) { x.sieve[name%sieveBits/64] |= 1 << (name % 64) }
-
-func (x *nameIndex) mayBeName(word graph.Token) bool {
-	return x.sieve[word%sieveBits/64]&(1<<(word%64)) != 0
-}
-
-// sift returns the words that may be names, in their order.
-func (x *nameIndex) sift(words []graph.Token) (names []graph.Token) {
-	for _, word := range words {
-		if x.mayBeName(word) {
-			names = append(names, word)
-		}
-	}
-	return names
+	// sieve has each name, and each namespace's.
+	sieve sieve
 }
 
 type named struct {
@@ -48,7 +30,7 @@ type named struct {
 
 func (s *Survey) indexNames() *nameIndex {
 	x := &nameIndex{
-		in: map[string][]named{}, namespaces: map[graph.Token]string{}, sieve: make([]uint64, sieveBits/64),
+		in: map[string][]named{}, namespaces: map[graph.Token]string{},
 		settings: map[graph.Token][]*graph.Object{}, others: map[graph.Token][]*graph.Object{}, lent: map[*graph.Object][]string{},
 		namedBy: map[*graph.Object][]string{}, stored: map[storedName][]*graph.Object{},
 	}
@@ -57,7 +39,7 @@ func (s *Survey) indexNames() *nameIndex {
 			continue
 		}
 		name := graph.TokenOf(o.Name)
-		x.admit(name)
+		x.sieve.add(name)
 		x.in[o.Namespace] = append(x.in[o.Namespace], named{name, o})
 		if o.Is(graph.Secret, graph.ConfigMap, graph.Claim) {
 			x.settings[name] = append(x.settings[name], o)
@@ -69,7 +51,7 @@ func (s *Survey) indexNames() *nameIndex {
 		slices.SortStableFunc(objects, func(a, b named) int { return cmp.Compare(a.name, b.name) })
 		if namespace != "" {
 			x.namespaces[graph.TokenOf(namespace)] = namespace
-			x.admit(graph.TokenOf(namespace))
+			x.sieve.add(graph.TokenOf(namespace))
 		}
 	}
 	var previous *graph.Object
@@ -83,7 +65,7 @@ func (s *Survey) indexNames() *nameIndex {
 }
 
 func (s *Survey) lendNamespaces(x *nameIndex, user *graph.Object) {
-	words := x.sift(user.Mentions)
+	words := x.sieve.sift(user.Mentions)
 	namespaces := x.namespacesIn(words, user.Namespace)
 	if len(namespaces) == 0 {
 		return
@@ -112,7 +94,7 @@ func (x *nameIndex) namespacesIn(words []graph.Token, home string) (namespaces [
 
 // among calls visit for each object of the namespace whose name is one of the sorted words.
 func (x *nameIndex) among(namespace string, words []graph.Token, visit func(*graph.Object)) {
-	if len(words) == 1 && !x.mayBeName(words[0]) {
+	if len(words) == 1 && !x.sieve.mayHave(words[0]) {
 		return
 	}
 	objects := x.in[namespace]
@@ -187,7 +169,7 @@ func (x *nameIndex) settingsBehind(store *graph.Object, name graph.Token) []*gra
 // mentionEdges visits what the object names in free text: in its own namespace, in one that it also names, or cluster-wide.
 func (s *Survey) mentionEdges(o *graph.Object, visit visitor) {
 	x := s.names()
-	words := x.sift(o.Mentions)
+	words := x.sieve.sift(o.Mentions)
 	if len(words) == 0 {
 		return
 	}

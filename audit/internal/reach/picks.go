@@ -143,7 +143,7 @@ func (s *Survey) pickEdges(o *graph.Object, visit visitor) {
 
 // namespacesNear returns the object's namespace, and those that it names.
 func (s *Survey) namespacesNear(o *graph.Object) []string {
-	return append(s.names().namespacesIn(s.names().sift(o.Mentions), o.Namespace), o.Namespace)
+	return append(s.names().namespacesIn(s.names().sieve.sift(o.Mentions), o.Namespace), o.Namespace)
 }
 
 func (s *Survey) visitPicks(o, source *graph.Object, strongest EdgeKind, visit visitor) {

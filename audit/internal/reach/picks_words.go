@@ -9,7 +9,10 @@ import (
 )
 
 // labelWordIndex finds the labels of pickable objects by the last word of the key, the namespace, and the last word of the value.
-type labelWordIndex map[graph.Token]map[string]map[graph.Token][]*spelledLabel
+type labelWordIndex struct {
+	byKey map[graph.Token]map[string]map[graph.Token][]*spelledLabel
+	keys  sieve
+}
 
 type spelledLabel struct {
 	via     string
@@ -25,12 +28,13 @@ func labelWords(text string) (words []graph.Token) {
 	return words
 }
 
-func (s *Survey) indexLabelWords() labelWordIndex {
+func (s *Survey) indexLabelWords() *labelWordIndex {
 	type placedLabel struct {
 		graph.Pair
 		namespace string
 	}
-	x, known, common := labelWordIndex{}, map[placedLabel]*spelledLabel{}, memo(isCommon)
+	x := &labelWordIndex{byKey: map[graph.Token]map[string]map[graph.Token][]*spelledLabel{}}
+	known, common := map[placedLabel]*spelledLabel{}, memo(isCommon)
 	for _, pickable := range pickableKinds {
 		for o := range s.seen.Each(pickable.kind) {
 			for _, label := range when(!deployer.IsRecord(o), o.Labels) {
@@ -48,7 +52,7 @@ func (s *Survey) indexLabelWords() labelWordIndex {
 	return x
 }
 
-func (x labelWordIndex) add(label graph.Pair, namespace string) *spelledLabel {
+func (x *labelWordIndex) add(label graph.Pair, namespace string) *spelledLabel {
 	keyWords := labelWords(label.Key)
 	spelled := &spelledLabel{via: "mentions the key and value of its label " +
 		label.Key, words: slices.Concat(keyWords, labelWords(label.Value))}
@@ -56,13 +60,14 @@ func (x labelWordIndex) add(label graph.Pair, namespace string) *spelledLabel {
 		return spelled
 	}
 	key, value := keyWords[len(keyWords)-1], spelled.words[len(spelled.words)-1]
-	if x[key] == nil {
-		x[key] = map[string]map[graph.Token][]*spelledLabel{}
+	if x.byKey[key] == nil {
+		x.keys.add(key)
+		x.byKey[key] = map[string]map[graph.Token][]*spelledLabel{}
 	}
-	if x[key][namespace] == nil {
-		x[key][namespace] = map[graph.Token][]*spelledLabel{}
+	if x.byKey[key][namespace] == nil {
+		x.byKey[key][namespace] = map[graph.Token][]*spelledLabel{}
 	}
-	x[key][namespace][value] = append(x[key][namespace][value], spelled)
+	x.byKey[key][namespace][value] = append(x.byKey[key][namespace][value], spelled)
 	return spelled
 }
 
@@ -74,8 +79,9 @@ func (s *Survey) findSpelledLabels(o *graph.Object) (found []*spelledLabel) {
 		_, has := slices.BinarySearch(o.Mentions, word)
 		return !has
 	}
-	for _, key := range o.Mentions {
-		byNamespace := s.labelWords()[key]
+	x := s.labelWords()
+	for _, key := range x.keys.sift(o.Mentions) {
+		byNamespace := x.byKey[key]
 		if byNamespace == nil {
 			continue
 		}

@@ -45,6 +45,7 @@ func Analyze(s *Survey) *Result {
 	t.startFromRoots()
 	t.startFromInstallations()
 	t.settleUnreached()
+	t.unreached()
 	return &Result{Survey: s, trace: t}
 }
 

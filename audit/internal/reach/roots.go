@@ -61,7 +61,7 @@ func (t *trace) startFromWorkloads() {
 func alike(a, b *graph.Object) bool {
 	return a.Traits == b.Traits && (b.MadeByWorkload() || !b.Is(graph.Workloads...)) &&
 		a.Namespace == b.Namespace && a.Body != nil && b.Body != nil &&
-		a.Body.Clues == b.Body.Clues && a.Body.Declared == b.Body.Declared && slices.Equal(a.Body.Uses, b.Body.Uses)
+		a.Body.Clues == b.Body.Clues && a.Body.Declared == b.Body.Declared && a.Body.SameUses(b.Body)
 }
 
 // startFromRoots takes the sure roots first, so that an assumption explains only what nothing better does.

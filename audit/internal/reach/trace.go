@@ -24,6 +24,8 @@ type trace struct {
 	stale    map[*graph.Object]bool
 	deadEnds map[*graph.Object][]*graph.Object
 	reading  func(*graph.Resource) *facts.Reading
+	// left holds at least the objects that have not been reached.
+	left []*graph.Object
 
 	flow     flow
 	queue    []*graph.Object
@@ -65,22 +67,28 @@ func newTrace(s *Survey) *trace {
 		Survey: s, reading: memo(s.facts.Reading), needed: map[*graph.Object]link{}, assumed: map[*graph.Object]link{},
 		doubted: map[*graph.Object]bool{}, coincidences: map[*graph.Object]*graph.Object{}, ownsLive: map[*graph.Object]bool{},
 		neededAPIs: map[string]*graph.Object{}, followed: map[*graph.Object]bool{}, passed: map[passage]bool{},
-		listedGroups: map[groupRead]bool{},
+		listedGroups: map[groupRead]bool{}, left: s.seen.Objects(),
 	}
 }
 
 func (t *trace) isNeeded(o *graph.Object) bool {
+	if o.Runs() {
+		return true
+	}
 	_, needed := t.needed[o]
-	return needed || o.Runs()
+	return needed
 }
 
 func (t *trace) reached(o *graph.Object) bool {
+	if t.isNeeded(o) {
+		return true
+	}
 	_, assumed := t.assumed[o]
-	return assumed || t.isNeeded(o)
+	return assumed
 }
 
 // Unreached returns the objects that nothing shows, or assumes, to be alive. It asks for nothing to be read.
-func (r *Result) Unreached() []*graph.Object { return r.trace.unreached() }
+func (r *Result) Unreached() []*graph.Object { return r.trace.left }
 
 // reach passes the current flow to an object.
 func (t *trace) reach(o *graph.Object, by link) {

@@ -97,7 +97,7 @@ func (s *Survey) indexStrongUsers() *userIndex {
 
 func sameStrongEdges(a, b *graph.Object) bool {
 	return a.Resource == b.Resource && a.Namespace == b.Namespace && a.Body != nil && b.Body != nil && a.Is(graph.Pod, graph.ReplicaSet) &&
-		a.Body.Declared == nil && b.Body.Declared == nil && slices.Equal(a.Body.Uses, b.Body.Uses)
+		a.Body.Declared == nil && b.Body.Declared == nil && a.Body.SameUses(b.Body)
 }
 
 func (x *userIndex) add(edge Edge, targets []*graph.Object) {

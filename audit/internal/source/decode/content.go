@@ -14,11 +14,12 @@ import (
 	"auditor/audit/internal/graph"
 )
 
+// configMap may be given values that are only borrowed.
 func configMap(r *record, m *corev1.ConfigMap) {
 	values := map[string]string{}
 	for key, value := range m.Data {
 		if deployer.ReadsEntry(r.object, key) || strings.HasPrefix(key, graph.SpringLeaderPrefix) {
-			values[key] = value
+			values[key] = strings.Clone(value)
 		} else if !deployer.IsRecord(r.object) && !strings.HasPrefix(value, "-----BEGIN ") { // Encoded data would spell names by chance.
 			r.mention(value)
 		}

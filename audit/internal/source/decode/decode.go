@@ -64,19 +64,17 @@ func (d *Decoder) Protobuf(r *graph.Resource, data []byte) (*graph.Object, error
 }
 
 func (d *Decoder) protobuf(r *graph.Resource, reader typedKind, data []byte) (*graph.Object, error) {
-	object, err := d.siblings.unmarshal(reader, data)
+	object, meta, err := d.siblings.unmarshal(reader, data)
+	if d.siblings.newContainers { // They are in the same memory as the last.
+		d.shared.containers.first = nil
+	}
 	if err != nil {
 		return nil, err
 	}
-	if metaOf(object).DeletionTimestamp != nil { // Only now are managedFields needed.
-		object = reader.blank()
-		if err := object.Unmarshal(data); err != nil {
-			return nil, err
-		}
-	} else if d.wantsChanges() {
-		metaOf(object).ManagedFields = managedFieldsOnWire(data)
+	if meta.DeletionTimestamp != nil || d.wantsChanges() { // Only then are managedFields needed.
+		meta.ManagedFields = managedFieldsOnWire(data)
 	}
-	d.begin(r, metaOf(object))
+	d.begin(r, meta)
 	d.readManagersOnWire(data)
 	if reader.reduce != nil {
 		reader.reduce(&d.record, object)
@@ -111,7 +109,7 @@ func (d *Decoder) JSON(r *graph.Resource, version string, data []byte) (*graph.O
 	if err := unmarshal(data, object); err != nil {
 		return nil, err
 	}
-	d.begin(r, metaOf(object))
+	d.begin(r, metadataOf(metaOf(object)))
 	reader.reduce(&d.record, object)
 	if err := d.declare(true, fromJSON(data)); err != nil {
 		return nil, err
@@ -135,12 +133,12 @@ func (d *Decoder) Unstructured(r *graph.Resource, version string, content map[st
 		}
 		return d.JSON(r, version, data)
 	}
-	var metadata metav1.ObjectMeta
-	if err := convert(content["metadata"], &metadata); err != nil {
+	var meta metav1.ObjectMeta
+	if err := convert(content["metadata"], &meta); err != nil {
 		return nil, fmt.Errorf("metadata: %w", err)
 	}
-	d.begin(r, &metadata)
-	d.record.statusWritten = statusWritten(metadata.ManagedFields)
+	d.begin(r, metadataOf(&meta))
+	d.record.statusWritten = statusWritten(meta.ManagedFields)
 	if d.traits.Deletion != nil || d.fields.Readers[r.GroupKind] == nil && hasClues(r) {
 		d.record.readOutline(outlineOf(d.scanner.outline[:0], content))
 	}

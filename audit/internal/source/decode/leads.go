@@ -42,24 +42,40 @@ func (r *record) readOutline(top outline) {
 		}
 	}
 	// A map has no order, so the bound is applied after sorting.
-	slices.SortFunc(r.clues.Leads, compareLeads)
-	r.clues.Leads = slices.Compact(r.clues.Leads)
-	r.clues.Leads = r.clues.Leads[:min(len(r.clues.Leads), maxLeads)]
+	slices.SortFunc(r.leads, compareLeads)
+	r.leads = slices.Compact(r.leads)
+	r.leads = r.leads[:min(len(r.leads), maxLeads)]
 	slices.Sort(r.clues.Labels)
 	r.clues.Labels = slices.Compact(r.clues.Labels)
 	r.sortPicks()
 }
 
-func compareLeads(a, b graph.Lead) int {
-	if a.Field == b.Field {
+// lead is a [graph.Lead] with the field that it is in.
+type lead struct {
+	field unique.Handle[graph.Field]
+	graph.Lead
+}
+
+func byField(sorted []lead) (fields []graph.FieldLeads) {
+	all, start := make([]graph.Lead, len(sorted)), 0
+	for i, l := range sorted {
+		if all[i] = l.Lead; i+1 == len(sorted) || sorted[i+1].field != l.field {
+			fields, start = append(fields, graph.FieldLeads{Field: l.field, Leads: all[start : i+1]}), i+1
+		}
+	}
+	return fields
+}
+
+func compareLeads(a, b lead) int {
+	if a.field == b.field {
 		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Namespace, b.Namespace))
 	}
 	rank := func(f graph.Field) int {
 		order := []bool{false, true}
 		return 4*slices.Index(order, !f.Shaped) + 2*slices.Index(order, f.Optional) + slices.Index(order, f.Joined)
 	}
-	x, y := a.Field.Value(), b.Field.Value()
-	return cmp.Or(cmp.Compare(rank(x), rank(y)), cmp.Compare(x.Path, y.Path), cmp.Compare(x.Kind, y.Kind), cmp.Compare(x.Group, y.Group))
+	x, y := a.field.Value(), b.field.Value()
+	return cmp.Or(rank(x)-rank(y), strings.Compare(x.Path, y.Path), strings.Compare(x.Kind, y.Kind), strings.Compare(x.Group, y.Group))
 }
 
 // surroundings is what the object that holds a field says about it.
@@ -116,7 +132,7 @@ func (l *leadReader) readObject(key string, inside outline, shaped bool, outer s
 		}
 	}
 	if around.about == 0 {
-		around.about = cmp.Or(aboutName(key), outer.about&^graph.AboutOthers)
+		around.about = cmp.Or(l.shared.aboutKey(key), outer.about&^graph.AboutOthers)
 	}
 	if shaped = shaped || kind != ""; name != "" && (shaped || len(l.path) <= maxPlainDepth || endsIn(key, "secret", "Secret", "onfigMap")) {
 		remote := cmp.Or(inside.text("cluster"), inside.text("clusterName"), inside.text("context")) != ""
@@ -145,11 +161,11 @@ func (l *leadReader) lead(field graph.Field, namespace, name string) {
 		path = append(append(path, '.'), key...)
 	}
 	field.Path = cachedText(&l.shared.texts, path[1:])
-	lead := graph.Lead{Field: unique.Make(field), Name: l.spell(name)}
+	found := lead{l.shared.field(field), graph.Lead{Name: l.spell(name)}}
 	if namespace != "" {
-		lead.Namespace = l.spell(namespace)
+		found.Namespace = l.spell(namespace)
 	}
-	l.clues.Leads = append(l.clues.Leads, lead)
+	l.leads = append(l.leads, found)
 }
 
 // spell returns a name's token. The text is kept only if a finding may have to quote it.
@@ -237,9 +253,12 @@ func mayNameOwner(o *graph.Object, key, value string) bool {
 
 // isName reports whether the text can be an object's name.
 func isName(text string) bool {
-	return text != "" && len(text) <= 253 && strings.IndexByte("-.:", text[0]) < 0 && !strings.ContainsFunc(text, func(c rune) bool {
-		return (c < 'a' || c > 'z') && (c < '0' || c > '9') && c != '-' && c != '.' && c != ':'
-	})
+	for i := range len(text) {
+		if c := text[i]; (c < 'a' || c > 'z') && (c < '0' || c > '9') && (i == 0 || c != '-' && c != '.' && c != ':') {
+			return false
+		}
+	}
+	return text != "" && len(text) <= 253
 }
 
 func endsIn(text string, suffixes ...string) bool {

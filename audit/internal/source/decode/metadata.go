@@ -7,6 +7,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+
+	"auditor/audit/internal/graph"
 )
 
 // The numbers of ObjectMeta's fields in protobuf.
@@ -23,24 +25,30 @@ const (
 	managedFieldsField     protowire.Number = 17
 )
 
-// metadataReader decodes ObjectMeta without managedFields. Unlike the generated decoder, it reuses its maps and strings.
+// metadata is an ObjectMeta whose labels and annotations are in sorted lists, which cost less than its maps.
+type metadata struct {
+	*metav1.ObjectMeta
+	labels, annotations graph.Pairs
+}
+
+func metadataOf(meta *metav1.ObjectMeta) metadata {
+	return metadata{meta, graph.PairsOf(meta.Labels), graph.PairsOf(meta.Annotations)}
+}
+
+// metadataReader decodes ObjectMeta without managedFields. Unlike the generated decoder, it reuses its lists and strings.
 type metadataReader struct {
-	meta  metav1.ObjectMeta
+	metadata
 	texts cache[string]
 	// owner is the latest owner reference, which the next object usually has too.
 	owner        metav1.OwnerReference
 	encodedOwner []byte
+	owners       []metav1.OwnerReference
 }
 
-// read replaces m.meta. The maps and slices of the previous one are overwritten.
-func (m *metadataReader) read(data []byte) error {
-	if m.meta.Labels == nil {
-		m.meta.Labels, m.meta.Annotations = map[string]string{}, map[string]string{}
-	}
-	clear(m.meta.Labels)
-	clear(m.meta.Annotations)
-	m.meta = metav1.ObjectMeta{Labels: m.meta.Labels, Annotations: m.meta.Annotations, OwnerReferences: m.meta.OwnerReferences[:0]}
-	for len(data) > 0 {
+// read fills in an empty ObjectMeta. The lists of the previous one are overwritten.
+func (m *metadataReader) read(data []byte, into *metav1.ObjectMeta) error {
+	m.metadata = metadata{into, m.labels[:0], m.annotations[:0]}
+	for m.OwnerReferences = m.owners[:0]; len(data) > 0; {
 		number, value, size := nextField(data)
 		if size < 0 {
 			return protowire.ParseError(size)
@@ -50,45 +58,66 @@ func (m *metadataReader) read(data []byte) error {
 		}
 		data = data[size:]
 	}
+	m.owners, m.labels, m.annotations = m.OwnerReferences, inOrder(m.labels), inOrder(m.annotations)
 	return nil
+}
+
+// inOrder sorts a map's entries, unless the server has, as Kubernetes' own encoders do.
+func inOrder(entries graph.Pairs) graph.Pairs {
+	for i := 1; i < len(entries); i++ {
+		if entries[i-1].Key >= entries[i].Key {
+			return graph.PairsOf(entries.Map())
+		}
+	}
+	return entries
 }
 
 func (m *metadataReader) readField(number protowire.Number, value, field []byte) error {
 	switch number {
 	case nameField:
-		m.meta.Name = string(value)
+		m.Name = string(value)
 	case generateNameField:
-		m.meta.GenerateName = cachedText(&m.texts, value)
+		m.GenerateName = cachedText(&m.texts, value)
 	case namespaceField:
-		m.meta.Namespace = cachedText(&m.texts, value)
+		m.Namespace = cachedText(&m.texts, value)
 	case uidField:
-		m.meta.UID = types.UID(value)
+		m.UID = types.UID(value)
 	case resourceVersionField:
-		m.meta.ResourceVersion = string(value)
+		m.ResourceVersion = string(value)
 	case creationTimestampField:
-		return m.meta.CreationTimestamp.Unmarshal(value)
+		return m.CreationTimestamp.Unmarshal(value)
 	case labelsField:
 		key, text := m.mapEntry(value)
-		m.meta.Labels[key] = cachedText(&m.texts, text)
+		m.labels = append(m.labels, graph.Pair{Key: key, Value: cachedText(&m.texts, text)})
 	case annotationsField:
 		key, text := m.mapEntry(value)
 		if key == corev1.LastAppliedConfigAnnotation { // Only its presence is read.
 			text = nil
 		}
-		m.meta.Annotations[key] = string(text)
+		m.annotations = append(m.annotations, graph.Pair{Key: key, Value: string(text)})
 	case ownerReferencesField:
 		return m.readOwner(value)
 	case managedFieldsField:
 	default:
-		return m.meta.Unmarshal(field)
+		return m.Unmarshal(field)
 	}
 	return nil
 }
 
 func (m *metadataReader) mapEntry(entry []byte) (key string, value []byte) {
+	text, value := mapEntry(entry)
+	return cachedText(&m.texts, text), value
+}
+
+func mapEntry(entry []byte) (key, value []byte) {
 	const keyField, valueField = 1, 2
-	eachField(entry, keyField, func(text []byte) { key = cachedText(&m.texts, text) })
-	eachField(entry, valueField, func(text []byte) { value = text })
+	for number, text, size := nextField(entry); size > 0; number, text, size = nextField(entry) {
+		if entry = entry[size:]; number == keyField {
+			key = text
+		} else if number == valueField {
+			value = text
+		}
+	}
 	return key, value
 }
 
@@ -100,7 +129,7 @@ func (m *metadataReader) readOwner(encoded []byte) error {
 		}
 		m.owner, m.encodedOwner = owner, append(m.encodedOwner[:0], encoded...)
 	}
-	m.meta.OwnerReferences = append(m.meta.OwnerReferences, m.owner)
+	m.OwnerReferences = append(m.OwnerReferences, m.owner)
 	return nil
 }
 

@@ -60,8 +60,7 @@ func (r *record) containers(containers []corev1.Container) {
 		for i := range containers {
 			part.container(&containers[i])
 		}
-		slices.Sort(part.mentions)
-		*last = containerRecord{&containers[0], r.object.Namespace, part.uses, slices.Compact(part.mentions), part.clues.Picks}
+		*last = containerRecord{&containers[0], r.object.Namespace, part.uses, graph.SortTokens(part.mentions), part.clues.Picks}
 	}
 	for _, use := range last.uses {
 		r.add(use)

@@ -2,12 +2,14 @@ package decode
 
 import (
 	"encoding/json"
+	"errors"
 	"maps"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
+	"google.golang.org/protobuf/encoding/protowire"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -44,7 +46,7 @@ func random(kind schema.GroupKind, seed int64) message {
 	if secret, isSecret := target.(*corev1.Secret); isSecret {
 		secret.StringData = nil // No server sends it.
 	}
-	if seed%4 != 0 { // A deleted object is decoded whole, which would test nothing.
+	if seed%4 != 0 {
 		metaOf(object).DeletionTimestamp = nil
 	}
 	return target.(message)
@@ -77,10 +79,12 @@ func TestProtobufAndJSONGiveTheSameRecord(t *testing.T) {
 			if err != nil {
 				t.Fatalf("%s, seed %d: %v", kind, seed, err)
 			}
-			fromProtobuf, err := decoder.Protobuf(r, marshal(t, object))
+			data := marshal(t, object)
+			fromProtobuf, err := decoder.Protobuf(r, data)
 			if err != nil {
 				t.Fatalf("%s, seed %d: %v", kind, seed, err)
 			}
+			clear(data) // A reader reuses its buffer.
 			if !reflect.DeepEqual(fromJSON, fromProtobuf) {
 				t.Errorf(
 					"%s, seed %d:\nJSON     %+v %+v\nprotobuf %+v %+v",
@@ -92,6 +96,48 @@ func TestProtobufAndJSONGiveTheSameRecord(t *testing.T) {
 					fromProtobuf.Body,
 				)
 			}
+		}
+	}
+}
+
+func TestARecordOutlastsTheMemoryThatItWasDecodedIn(t *testing.T) {
+	for _, kind := range sortedKinds {
+		r, decoder := &graph.Resource{GroupKind: kind, Namespaced: true}, new(Decoder)
+		var got, want []*graph.Object
+		for seed := range int64(8) {
+			object := random(kind, seed)
+			if configMap, is := object.(*corev1.ConfigMap); is {
+				configMap.Data = map[string]string{graph.SpringLeaderPrefix + "role": "kept"}
+			}
+			data := marshal(t, object)
+			alone, aloneErr := new(Decoder).Protobuf(r, slices.Clone(data))
+			inTurn, inTurnErr := decoder.Protobuf(r, data)
+			if err := errors.Join(aloneErr, inTurnErr); err != nil {
+				t.Fatal(err)
+			}
+			clear(data)
+			got, want = append(got, inTurn), append(want, alone)
+		}
+		if !reflect.DeepEqual(got, want) {
+			t.Errorf("decoding one %s changed the record of another", kind)
+		}
+	}
+}
+
+// An aggregated API server need not use Kubernetes' own encoder.
+func TestMetadataMayComeInAnyOrder(t *testing.T) {
+	field := func(number protowire.Number, values ...[]byte) []byte {
+		return protowire.AppendBytes(protowire.AppendTag(nil, number, protowire.BytesType), slices.Concat(values...))
+	}
+	label := func(key, value string) []byte {
+		return field(labelsField, field(2, []byte(value)), field(1, []byte(key)))
+	}
+	meta := field(metadataField, label("b", "old"), label("a", "1"), field(nameField, []byte("web")), label("b", "2"))
+	data := field(dataField, field(1, []byte("key")), field(2, []byte("db")))
+	for _, encoded := range [][]byte{slices.Concat(meta, data), slices.Concat(data, meta)} {
+		o, err := new(Decoder).Protobuf(&graph.Resource{GroupKind: graph.ConfigMap}, encoded)
+		if err != nil || o.Name != "web" || !o.Mentioned("db") || !slices.Equal(o.Labels, graph.Pairs{{Key: "a", Value: "1"}, {Key: "b", Value: "2"}}) {
+			t.Errorf("got %+v, %v", o, err)
 		}
 	}
 }

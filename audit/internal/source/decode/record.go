@@ -27,7 +27,9 @@ type record struct {
 	mentions []graph.Token
 	detail   graph.Detail
 	declared *graph.Declared
-	clues    graph.Clues
+	// The leads are gathered apart from the other clues.
+	clues graph.Clues
+	leads []lead
 	// statusWritten is in Unix seconds.
 	statusWritten int64
 }
@@ -97,9 +99,9 @@ func (r *record) mentionValue(value any) {
 	}
 }
 
-func (d *Decoder) begin(resource *graph.Resource, meta *metav1.ObjectMeta) {
+func (d *Decoder) begin(resource *graph.Resource, meta metadata) {
 	d.traits = graph.Traits{
-		Labels: d.shared.pairs(meta.Labels), Owners: d.shared.owners(meta.OwnerReferences),
+		Labels: d.shared.sorted(meta.labels), Owners: d.shared.owners(meta.OwnerReferences),
 		Finalizers: meta.Finalizers, Generated: meta.GenerateName != "",
 	}
 	o := &graph.Object{Resource: resource, Traits: &d.traits}
@@ -120,21 +122,24 @@ func (d *Decoder) begin(resource *graph.Resource, meta *metav1.ObjectMeta) {
 		o.Deletion = &graph.Deletion{Since: meta.DeletionTimestamp.UTC(), Managers: finalizerManagers(meta.ManagedFields)}
 		o.Deletion.Requested = o.Deletion.Since.Add(-time.Duration(ptr.Deref(meta.DeletionGracePeriodSeconds, 0)) * time.Second)
 	}
-	clues := graph.Clues{Picks: d.record.clues.Picks[:0], Leads: d.record.clues.Leads[:0], Labels: d.record.clues.Labels[:0]}
-	d.record = record{object: o, shared: &d.shared, uses: d.record.uses[:0], mentions: d.record.mentions[:0], clues: clues}
+	used := &d.record
+	*used = record{
+		object: o, shared: &d.shared, uses: used.uses[:0], mentions: used.mentions[:0], leads: used.leads[:0],
+		clues: graph.Clues{Picks: used.clues.Picks[:0], Labels: used.clues.Labels[:0]},
+	}
 
 	// The last-applied annotation repeats the whole manifest, a Secret's data included.
-	_, o.LastApplied = meta.Annotations[corev1.LastAppliedConfigAnnotation]
-	delete(meta.Annotations, corev1.LastAppliedConfigAnnotation)
-	for key, value := range meta.Annotations {
-		if key != descriptionAnnotation && !slices.Contains(d.marks, key) {
-			d.record.mention(value)
+	annotations := slices.DeleteFunc(meta.annotations, func(a graph.Pair) bool { return a.Key == corev1.LastAppliedConfigAnnotation })
+	o.LastApplied = len(annotations) < len(meta.annotations)
+	for i, a := range annotations {
+		if a.Key != descriptionAnnotation && !slices.Contains(d.marks, a.Key) {
+			d.record.mention(a.Value)
 		}
-		if !d.fields.Annotations[key] && !mayNameOwner(o, key, value) && !expiry.MayRestart(meta.Annotations, value) {
-			meta.Annotations[key] = ""
+		if !d.fields.Annotations[a.Key] && !mayNameOwner(o, a.Key, a.Value) && !expiry.MayRestart(annotations, a.Value) {
+			annotations[i].Value = ""
 		}
 	}
-	o.Annotations = d.shared.pairs(meta.Annotations)
+	o.Annotations = d.shared.sorted(annotations)
 	if d.wantsChanges() {
 		o.Changed = d.lastChange(o, meta.ManagedFields)
 	}
@@ -143,12 +148,12 @@ func (d *Decoder) begin(resource *graph.Resource, meta *metav1.ObjectMeta) {
 
 func (d *Decoder) finish(withBody bool) *graph.Object {
 	o := d.record.object
-	slices.Sort(d.record.mentions)
-	o.Mentions = d.shared.tokens(slices.Compact(d.record.mentions))
+	d.record.mentions = graph.SortTokens(d.record.mentions)
+	o.Mentions = d.shared.tokens(d.record.mentions)
 	o.Traits = d.shared.traits(o.Traits)
 	if withBody {
 		o.Body = &graph.Body{Uses: d.shared.uses(d.record.uses), Detail: d.record.detail, StatusWritten: d.record.statusWritten}
-		o.Body.Declared, o.Body.Clues = d.record.declared, d.shared.clues(d.record.clues)
+		o.Body.Declared, o.Body.Clues = d.record.declared, d.shared.clues(d.record.clues, d.record.leads)
 	}
 	return o
 }

@@ -60,10 +60,13 @@ var unwanted = wire.Unwanted{
 		"TerminationMessagePath", "TerminationMessagePolicy", "ImagePullPolicy",
 	},
 	reflect.TypeFor[corev1.HTTPGetAction](): {"Port", "Scheme"},
-	reflect.TypeFor[corev1.PodSpec]():       {"Affinity", "Tolerations", "SecurityContext", "TopologySpreadConstraints"},
-	reflect.TypeFor[corev1.PodStatus]():     {"InitContainerStatuses"},
-	reflect.TypeFor[appsv1.Deployment]():    {"Status"},
-	reflect.TypeFor[appsv1.ReplicaSet]():    {"Status"},
+	reflect.TypeFor[corev1.PodSpec](): {
+		"Affinity", "Tolerations", "SecurityContext", "TopologySpreadConstraints", "RestartPolicy", "DNSPolicy", "SchedulerName",
+		"TerminationGracePeriodSeconds", "EnableServiceLinks", "PreemptionPolicy", "Priority",
+	},
+	reflect.TypeFor[corev1.PodStatus]():  {"InitContainerStatuses", "QOSClass", "HostIP", "HostIPs", "PodIP", "PodIPs"},
+	reflect.TypeFor[appsv1.Deployment](): {"Status"},
+	reflect.TypeFor[appsv1.ReplicaSet](): {"Status"},
 
 	// Of these, only the times are read.
 	reflect.TypeFor[corev1.PodCondition]():   {"Type", "Status", "LastProbeTime", "Reason", "Message"},

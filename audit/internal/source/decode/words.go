@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
-	"unsafe"
 
 	"github.com/go-json-experiment/json/jsontext"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -36,14 +35,14 @@ func (d *Decoder) onlyWords(r *graph.Resource, data []byte) (*graph.Object, erro
 	if err != nil {
 		return nil, err
 	}
-	var metadata metav1.ObjectMeta
+	var meta metav1.ObjectMeta
 	if len(encoded) > 0 {
-		if err := unmarshal(encoded, &metadata); err != nil {
+		if err := unmarshal(encoded, &meta); err != nil {
 			return nil, fmt.Errorf("metadata: %w", err)
 		}
 	}
-	d.begin(r, &metadata)
-	d.record.statusWritten = statusWritten(metadata.ManagedFields)
+	d.begin(r, metadataOf(&meta))
+	d.record.statusWritten = statusWritten(meta.ManagedFields)
 	d.record.mentions = append(d.record.mentions, d.scanner.words...)
 	if hasClues(r) {
 		d.record.readOutline(d.scanner.outline)
@@ -138,5 +137,5 @@ func (s *scanner) text() (string, error) {
 	if bytes.IndexByte(plain, '\\') >= 0 {
 		plain, _ = jsontext.AppendUnquote(nil, quoted) // It only objects to invalid UTF-8, which it replaces.
 	}
-	return unsafe.String(unsafe.SliceData(plain), len(plain)), nil
+	return borrow(plain), nil
 }

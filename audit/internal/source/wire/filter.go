@@ -2,6 +2,7 @@ package wire
 
 import (
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strconv"
@@ -12,6 +13,13 @@ import (
 
 // Unwanted names the fields to drop, by the Go type that has them.
 type Unwanted map[reflect.Type][]string
+
+// And returns a copy that also names these fields of a type.
+func (u Unwanted) And(holder reflect.Type, fields ...string) Unwanted {
+	more := maps.Clone(u)
+	more[holder] = slices.Concat(u[holder], fields)
+	return more
+}
 
 // Filter drops fields from an encoded message, so that decoding the rest allocates little. A nil Filter drops none.
 type Filter struct {
