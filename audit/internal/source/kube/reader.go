@@ -20,7 +20,7 @@ import (
 type Reader struct {
 	*graph.Builder
 	// Cached lets the server answer [Reader.Walk] from its watch cache, as it does the controllers, which spares etcd
-	// and most of the server's work. What [Reader.Fetch] reads to confirm a finding is always current.
+	// and most of the server's work. What [Reader.Fetch] reads is always current.
 	Cached bool
 
 	client *Client
