@@ -23,8 +23,8 @@
 // outlast [maxRounds] become gaps. So a check is a plain function of a snapshot, and only what some verdict hangs on is read
 // twice or in full. A dump has no reader, and takes one round.
 //
-// Nothing is unused until Pods and workloads have been listed after it. They are also the dearest to list, so the first read
-// leaves them until last, and they count as a round later than the other kinds.
+// The first read has stages, each of which counts as a round of reading. Pods and workloads come after the other built-in
+// kinds, since nothing is unused until they have been listed after it, and they are the dearest to list twice.
 //
 // A prune is planned in the same rounds, so its guards can ask too. [Audit.Prune] plans again before it deletes.
 package engine

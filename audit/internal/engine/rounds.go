@@ -61,9 +61,11 @@ func (a *Audit) walk(ctx context.Context) {
 	}
 }
 
-// fetchUnread lists the deferred kinds, in full if the last round wanted that, and whatever else that round wanted.
+// fetchUnread lists the deferred kinds, with the bodies that the last round wanted. Its other wants wait, since a dependent
+// that is listed again beside its owner's first list would not have outlived that owner.
 func (a *Audit) fetchUnread(ctx context.Context, declared func(*graph.Resource) bool) {
 	wants, _ := a.round.Wants()
+	wants = slices.DeleteFunc(wants, func(want graph.Want) bool { return !want.Resource.Unread() })
 	inFull := wantedInFull(a.seen, wants)
 	unread := a.reader.Unread(func(*graph.Resource) bool { return false }, func(r *graph.Resource) bool { return inFull[r] || declared(r) })
 	a.reader.Fetch(ctx, append(wants, unread...), false)

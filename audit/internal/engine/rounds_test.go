@@ -3,6 +3,8 @@ package engine_test
 import (
 	"context"
 	"errors"
+	"fmt"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -82,5 +84,45 @@ func TestRounds(t *testing.T) {
 		}
 	})
 
+	t.Run("a dependent that goes soon after its owner is not dangling", func(t *testing.T) { testCollectedMeanwhile(t, plane, proxy) })
 	testReads(t, plane, proxy)
+}
+
+func testCollectedMeanwhile(t *testing.T, plane *controlplane.Plane, proxy *faultproxy.Proxy) {
+	const dependent = `---
+{apiVersion: v1, kind: %s, metadata: {name: %s, namespace: passing, ownerReferences: [{apiVersion: v1, kind: %s, name: %s, uid: %s}]}}
+`
+	plane.Apply(t, `{apiVersion: v1, kind: Namespace, metadata: {name: passing}}
+---
+{apiVersion: v1, kind: Pod, metadata: {name: leader, namespace: passing}, spec: {containers: [{name: a, image: a.invalid/a}]}}`)
+	uid := plane.Kubectl(t, "get", "pod/leader", "-n", "passing", "-o", "jsonpath={.metadata.uid}")
+	manifests := fmt.Sprintf(dependent, "ConfigMap", "healthy", "Pod", "leader", uid)
+	const litter = 9 // So many missing ConfigMaps have all those of the namespace listed again.
+	for i := range litter {
+		gone := fmt.Sprint("gone-", i)
+		manifests += fmt.Sprintf(dependent, "Secret", fmt.Sprint("litter-", i), "ConfigMap", gone, gone)
+	}
+	plane.Apply(t, manifests)
+	defer plane.Kubectl(t, "delete", "secrets", "--all", "-n", "passing")
+
+	deleteOwner := sync.OnceFunc(func() { plane.Kubectl(t, "delete", "pod/leader", "-n", "passing", "--force") })
+	collect := sync.OnceFunc(func() { plane.Kubectl(t, "delete", "configmap/healthy", "-n", "passing") })
+	listPods := faultproxy.Match{Verb: "list", Resource: "pods"}
+	proxy.Set(faultproxy.Rule{Match: listPods, Fault: faultproxy.Before(func(faultproxy.Request) { deleteOwner() })})
+	cluster, err := audit.Connect(t.Context(), proxy.Config(), audit.ClusterOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer cluster.Close()
+	result, err := audit.Run(t.Context(), cluster, audit.Options{Checks: []string{"dangling-owner"}, Progress: func(p audit.Progress) {
+		if p.Done == p.Lists && proxy.Count(listPods) > 0 {
+			collect()
+		}
+	}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := dumptest.Names(result.Report.Findings); strings.Contains(got, "healthy") || strings.Count(got, "litter") != litter {
+		t.Errorf("found %q", got)
+	}
 }
