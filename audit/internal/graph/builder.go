@@ -45,7 +45,7 @@ func (s *Builder) NextRound() { s.round++ }
 
 // Discovered records that discovery has run in this round, and the groups for which it failed.
 func (s *Builder) Discovered(failed map[string]string) {
-	s.discovered = s.round
+	s.discovered, s.derived.cycles = s.round, nil // An owner reference may resolve through a version that is now served.
 	maps.Copy(s.undiscovered, failed)
 }
 

@@ -6,7 +6,7 @@ import (
 	"auditor/report"
 )
 
-// SeesUsers reports whether everything that could use the object has been read, and its likeliest users twice.
+// SeesUsers reports whether everything that could use the object has been read, and its likeliest users later than it.
 // The API groups for which empty holds need not be read.
 func (a *Asker) SeesUsers(o *Object, empty func(group string) bool) bool {
 	sure := a.seesAllBut(empty, true)
@@ -24,7 +24,7 @@ type namespaceRound struct {
 	round     uint8
 }
 
-// WorkloadsListedAfter reports whether the Pods and workloads of the object's namespace were listed after it came to be as it is.
+// WorkloadsListedAfter reports whether the Pods and workloads of the object's namespace were listed after it was known to exist.
 func (a *Asker) WorkloadsListedAfter(o *Object) bool {
 	key := namespaceRound{o.Namespace, o.round}
 	if o.round == o.Resource.firstRound && o.Created < a.Seen.Now.Unix() { // Its kind may have been listed late, but it was there all along.

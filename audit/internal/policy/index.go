@@ -9,10 +9,10 @@ import (
 
 // filterIndex finds the few filters that may match a subject, among thousands.
 type filterIndex struct {
-	// byAffix files each filter by some text that the values of one field must have. The rest can match anything.
-	byAffix map[affix][]int
-	rest    []int
-	// probes lists the distinct places of the affixes.
+	// byLiteral files each filter by some text that the values of one field must have. The rest can match anything.
+	byLiteral map[literal][]int
+	rest      []int
+	// probes lists the distinct places of the literals.
 	probes []probe
 }
 
@@ -37,28 +37,28 @@ const (
 	inside
 )
 
-// affix is the text that a probe must find.
-type affix struct {
+// literal is the text that a probe must find.
+type literal struct {
 	probe
 	text string
 }
 
 func newFilterIndex(filters []filter) *filterIndex {
-	x := &filterIndex{byAffix: map[affix][]int{}}
-	crowding := func(affixes []affix) (n int) {
-		for _, a := range affixes {
-			n += len(x.byAffix[a])
+	x := &filterIndex{byLiteral: map[literal][]int{}}
+	crowding := func(literals []literal) (n int) {
+		for _, a := range literals {
+			n += len(x.byLiteral[a])
 		}
 		return n
 	}
 	for i := range filters {
-		choices := x.affixes(&filters[i])
+		choices := x.literals(&filters[i])
 		if len(choices) == 0 {
 			x.rest = append(x.rest, i)
 			continue
 		}
-		for _, a := range slices.MinFunc(choices, func(a, b []affix) int { return crowding(a) - crowding(b) }) {
-			x.byAffix[a] = append(x.byAffix[a], i)
+		for _, a := range slices.MinFunc(choices, func(a, b []literal) int { return crowding(a) - crowding(b) }) {
+			x.byLiteral[a] = append(x.byLiteral[a], i)
 			if !slices.Contains(x.probes, a.probe) {
 				x.probes = append(x.probes, a.probe)
 			}
@@ -67,18 +67,18 @@ func newFilterIndex(filters []filter) *filterIndex {
 	return x
 }
 
-// affixOf returns the literal part of the pattern that the fewest filters have. Its text is empty if there is none.
-func (x *filterIndex) affixOf(field, pattern string) affix {
+// literalOf returns the literal part of the pattern that the fewest filters have. Its text is empty if there is none.
+func (x *filterIndex) literalOf(field, pattern string) literal {
 	const special = `*?[]\`
 	first, last := strings.IndexAny(pattern, special), strings.LastIndexAny(pattern, special)
-	var choices []affix
+	var choices []literal
 	offer := func(text string, at place) {
 		if text != "" {
-			choices = append(choices, affix{probe{field, len(text), at}, text})
+			choices = append(choices, literal{probe{field, len(text), at}, text})
 		}
 	}
 	if first < 0 {
-		return affix{probe{field, len(pattern), atStart}, pattern}
+		return literal{probe{field, len(pattern), atStart}, pattern}
 	}
 	offer(pattern[:first], atStart)
 	offer(pattern[last+1:], atEnd)
@@ -88,17 +88,17 @@ func (x *filterIndex) affixOf(field, pattern string) affix {
 		}
 	}
 	if choices == nil {
-		return affix{}
+		return literal{}
 	}
-	return slices.MinFunc(choices, func(a, b affix) int { return len(x.byAffix[a]) - len(x.byAffix[b]) })
+	return slices.MinFunc(choices, func(a, b literal) int { return len(x.byLiteral[a]) - len(x.byLiteral[b]) })
 }
 
-// affixes returns a list for each field that the filter narrows. A matching subject has one affix of every list.
-func (x *filterIndex) affixes(f *filter) (lists [][]affix) {
+// literals returns a list for each field that the filter narrows. A matching subject has one literal of every list.
+func (x *filterIndex) literals(f *filter) (lists [][]literal) {
 	add := func(field string, patterns []string) {
-		var list []affix
+		var list []literal
 		for _, pattern := range patterns {
-			a := x.affixOf(field, pattern)
+			a := x.literalOf(field, pattern)
 			if a.text == "" {
 				return
 			}
@@ -125,13 +125,15 @@ func (x *filterIndex) candidates(s Subject) []int {
 	for _, p := range x.probes {
 		value := s.valueOf(p.field)
 		first, last := 0, len(value)-p.length
-		if p.place == atStart {
+		switch p.place {
+		case atStart:
 			last = min(last, 0)
-		} else if p.place == atEnd {
+		case atEnd:
 			first = max(last, 0)
+		case inside:
 		}
 		for i := first; i <= last; i++ {
-			found = append(found, x.byAffix[affix{p, value[i : i+p.length]}]...)
+			found = append(found, x.byLiteral[literal{p, value[i : i+p.length]}]...)
 		}
 	}
 	if found == nil {

@@ -119,7 +119,7 @@ func (s *Survey) fileCustom() map[string][]*graph.Object {
 	filed := map[string][]*graph.Object{}
 	for _, r := range s.seen.Resources() {
 		for o := range when(mayMakePods(r), r).All() {
-			if !o.Judged() { // Such a one has ended, or is there for something else's sake.
+			if !o.Judged() { // One that is judged has ended, or is there for something else's sake.
 				filed[o.Namespace], filed[graph.AnyNamespace] = append(filed[o.Namespace], o), append(filed[graph.AnyNamespace], o)
 			}
 		}

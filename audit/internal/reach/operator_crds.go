@@ -22,14 +22,14 @@ func (e *evidence) claimUnoperatedKinds(x *operators) {
 				return r != nil && e.writtenFromOutside(r, within)
 			})
 		})
-		operatedSince := e.operatedSince(x, definitions)
+		operatedTimes := e.operatedCreationTimes(x, definitions)
 		for _, crd := range definitions {
 			r := e.seen.Defined(crd)
 			if r == nil || x.byKind[r] != nil || x.keeper(r).State != ControllerUnknown || e.facts.Platform.Match(crd) != nil {
 				continue
 			}
 			key, evidence := e.goneSinceEarlierRun(x, r)
-			if key == "" && !e.cameWithOperatedKind(crd, operatedSince) {
+			if key == "" && !e.cameWithOperatedKind(crd, operatedTimes) {
 				key, evidence = e.goneWithHelmRelease(x, crd, r)
 			}
 			if key == "" {
@@ -85,8 +85,8 @@ func (e *evidence) goneWithHelmRelease(x *operators, crd *graph.Object, r *graph
 	return "", ""
 }
 
-// operatedSince returns, in order, when those of the CRDs were made whose controller runs.
-func (e *evidence) operatedSince(x *operators, definitions []*graph.Object) (times []int64) {
+// operatedCreationTimes returns, in order, when those of the CRDs were made whose controller runs.
+func (e *evidence) operatedCreationTimes(x *operators, definitions []*graph.Object) (times []int64) {
 	for _, crd := range definitions {
 		if r := e.seen.Defined(crd); r != nil && x.keeper(r).State == ControllerRunning {
 			times = append(times, crd.Created)
@@ -98,9 +98,9 @@ func (e *evidence) operatedSince(x *operators, definitions []*graph.Object) (tim
 
 // cameWithOperatedKind reports whether a CRD that names no release was made along with another of its API group, whose
 // controller runs. Charts bring CRDs for features that are turned off.
-func (e *evidence) cameWithOperatedKind(crd *graph.Object, operatedSince []int64) bool {
-	i, _ := slices.BinarySearch(operatedSince, crd.Created-siblingSeconds)
-	return !e.deployers.Marked(crd) && i < len(operatedSince) && operatedSince[i] <= crd.Created+siblingSeconds
+func (e *evidence) cameWithOperatedKind(crd *graph.Object, operatedTimes []int64) bool {
+	i, _ := slices.BinarySearch(operatedTimes, crd.Created-siblingSeconds)
+	return !e.deployers.Marked(crd) && i < len(operatedTimes) && operatedTimes[i] <= crd.Created+siblingSeconds
 }
 
 // siblingSeconds is how far apart the CRDs of one chart may have been created.

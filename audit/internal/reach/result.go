@@ -45,7 +45,7 @@ func Analyze(s *Survey) *Result {
 	t.startFromRoots()
 	t.startFromInstallations()
 	t.settleUnreached()
-	t.unreached()
+	t.unreached() // This narrows t.left, which the checks go through.
 	return &Result{Survey: s, trace: t}
 }
 

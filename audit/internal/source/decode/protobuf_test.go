@@ -136,7 +136,8 @@ func TestMetadataMayComeInAnyOrder(t *testing.T) {
 	data := field(dataField, field(1, []byte("key")), field(2, []byte("db")))
 	for _, encoded := range [][]byte{slices.Concat(meta, data), slices.Concat(data, meta)} {
 		o, err := new(Decoder).Protobuf(&graph.Resource{GroupKind: graph.ConfigMap}, encoded)
-		if err != nil || o.Name != "web" || !o.Mentioned("db") || !slices.Equal(o.Labels, graph.Pairs{{Key: "a", Value: "1"}, {Key: "b", Value: "2"}}) {
+		want := graph.Pairs{{Key: "a", Value: "1"}, {Key: "b", Value: "2"}}
+		if err != nil || o.Name != "web" || !o.Mentioned("db") || !slices.Equal(o.Labels, want) {
 			t.Errorf("got %+v, %v", o, err)
 		}
 	}

@@ -58,7 +58,7 @@ var (
 	})
 )
 
-// unmarshal decodes what is wanted of an object. The results are valid until the next call, and must not be changed.
+// unmarshal decodes what is wanted of an object. The results are valid until the next call. Containers must not be changed.
 func (s *siblings) unmarshal(reader typedKind, data []byte) (message, metadata, error) {
 	s.object, s.newContainers = reader.reuse(s.object), false
 	number, encoded, size := nextField(data)

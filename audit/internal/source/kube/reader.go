@@ -81,7 +81,7 @@ func (r *Reader) Err() error {
 	return cmp.Or(r.firstErr, errors.New("the cluster offers nothing to list"))
 }
 
-// Fetch reads what a round of checks asked for.
+// Fetch reads the wants in a new round, and so later than all that has been read.
 func (r *Reader) Fetch(ctx context.Context, wants []graph.Want, rediscover bool) {
 	r.NextRound()
 	r.Cached = false

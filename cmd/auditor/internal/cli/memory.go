@@ -19,7 +19,7 @@ type pace struct {
 var (
 	// A cluster is read with little garbage, so collecting often is cheap, and saves memory. The API server may need the CPU.
 	clusterPace = pace{percent: 25, smallHeap: 32 << 20}
-	// Work on a dump or on stored reports makes more, and decoding a dump far more.
+	// Work on a dump or a digest makes more, and decoding a dump far more.
 	filePace, dumpPace = pace{percent: 35}, pace{percent: 100}
 )
 

@@ -100,11 +100,11 @@ func (o *planOptions) run(cmd *cobra.Command, args []string) error {
 		_, err := w.Write(plan.YAML())
 		return err
 	})
-	for _, line := range planRemarks(result.Report, plan, leftOut) {
-		progress.print("%s\n", termtext.Clean(line))
-	}
 	if err != nil {
 		return withTimeoutHint(err)
+	}
+	for _, line := range planRemarks(result.Report, plan, leftOut) {
+		progress.print("%s\n", termtext.Clean(line))
 	}
 	return o.failOn.exit(result.Report)
 }
