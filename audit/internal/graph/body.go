@@ -82,16 +82,16 @@ type Workload struct {
 	Ports     []int32
 	// ClaimTemplates names a StatefulSet's volumeClaimTemplates.
 	ClaimTemplates []string
+	// Volumes holds the selectors by which those pick volumes.
+	Volumes []Selector
 	// EndOrdinal is one above the highest ordinal that a StatefulSet wants. Scaling is set while it may still have Pods from there up.
 	EndOrdinal uint32
 	Scaling    bool
-	// Volumes holds the selectors by which those pick volumes.
-	Volumes []Selector
 	// Paused is set when it is scaled to zero or suspended.
 	Paused bool
-	// Finished is when a Job ended, and zero for anything else. Expires is set if it has a time to live.
-	Finished time.Time
+	// Expires is set if a Job has a time to live. Finished is when it ended, and zero for anything else.
 	Expires  bool
+	Finished time.Time
 }
 
 // Selecting is the detail of a Service, a disruption budget or a NetworkPolicy.

@@ -30,9 +30,9 @@ const (
 // Edge is one object's use of another.
 type Edge struct {
 	From *graph.Object
-	Kind EdgeKind
 	// Via says how in a few words, such as the name of the field.
-	Via string
+	Via  string
+	Kind EdgeKind
 	// Required is set if From cannot work without the target.
 	Required bool
 }
