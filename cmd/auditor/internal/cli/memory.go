@@ -18,7 +18,7 @@ type pace struct {
 
 var (
 	// A cluster is read with little garbage, so collecting often is cheap, and saves memory. The API server may need the CPU.
-	clusterPace = pace{percent: 25, smallHeap: 32 << 20}
+	clusterPace = pace{percent: 20, smallHeap: 36 << 20}
 	// Work on a dump or a digest makes more, and decoding a dump far more.
 	filePace, dumpPace = pace{percent: 35}, pace{percent: 100}
 )
@@ -54,7 +54,7 @@ func applyPace(repeat bool) {
 
 func (p pace) percentAt(live uint64) int {
 	const leastHeap = 4 << 20                                            // Go scales this by the percentage too.
-	return max(p.percent, int(100*p.smallHeap/max(live, leastHeap))-100) //nolint:gosec // It is at most 700.
+	return max(p.percent, int(100*p.smallHeap/max(live, leastHeap))-100) //nolint:gosec // It is at most 800.
 }
 
 // limitMemory has Go's collector work harder near the container's limit, where the kernel would otherwise kill the
