@@ -27,9 +27,9 @@ func (c *expiring) Err() error {
 func TestARunThatEndsInItsAllowRulesGivesNoReport(t *testing.T) {
 	var cluster strings.Builder
 	var options audit.Options
-	for i := range 2000 {
+	for i := range 2000 { // No index narrows a pattern that has no literal part.
 		cluster.WriteString(dumptest.Object("ConfigMap", fmt.Sprint("default/c", i), "", ""))
-		options.Policy.Allow = append(options.Policy.Allow, audit.AllowRule{Reason: "needed", Names: []string{"*-kept-*"}})
+		options.Policy.Allow = append(options.Policy.Allow, audit.AllowRule{Reason: "needed", Names: []string{"*[x-z]*"}})
 	}
 	ctx := &expiring{Context: context.Background()}
 	source := audit.Files([]string{"-"}, audit.FileOptions{Stdin: strings.NewReader(cluster.String()), Complete: true})
@@ -49,7 +49,7 @@ func TestAPlanIsWholeAfterTheRunsContextIsCancelled(t *testing.T) {
 	}
 	options := audit.Options{Prune: &audit.PruneOptions{}}
 	for range 2600 { // No index narrows these, so one pass is more than the matcher does once its context has ended.
-		options.Policy.Allow = append(options.Policy.Allow, audit.AllowRule{Reason: "needed", Namespaces: []string{"*-kept-*"}})
+		options.Policy.Allow = append(options.Policy.Allow, audit.AllowRule{Reason: "needed", Namespaces: []string{"*[x-z]*"}})
 	}
 	options.Policy.Allow = append(options.Policy.Allow, audit.AllowRule{Reason: "needed", Names: []string{"c7"}})
 	ctx, cancel := context.WithCancel(t.Context())
