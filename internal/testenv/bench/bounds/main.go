@@ -25,8 +25,8 @@ import (
 const (
 	maxGrowth = 15
 	maxMiB    = 500
-	// minSeconds is the least CPU time that can be told from the noise in start-up.
-	minSeconds = 0.01
+	// A shape's size is doubled until a tenth of it takes this many times as long as start-up, whose noise would else decide.
+	leastStartUps = 2
 )
 
 type usage struct{ cpuSeconds, peakMiB float64 }
@@ -62,7 +62,7 @@ func run(auditor, only, dir string, scale float64) error {
 	if err != nil {
 		return err
 	}
-	net := func(u usage) float64 { return max(minSeconds, u.cpuSeconds-startUp.cpuSeconds) }
+	net := func(u usage) float64 { return u.cpuSeconds - startUp.cpuSeconds }
 	fmt.Printf("Start-up takes %.3f CPU s, which the table leaves out.\n\n", startUp.cpuSeconds)
 	fmt.Printf("| Shape | Size | CPU s, a tenth | CPU s | Growth (limit %d×) | Peak MiB (limit %d) |\n", maxGrowth, maxMiB)
 	fmt.Println("|---|--:|--:|--:|--:|--:|")
@@ -70,6 +70,10 @@ func run(auditor, only, dir string, scale float64) error {
 	for _, s := range all {
 		size := max(20, int(float64(s.Size)*scale))
 		small, smallErr := measure(auditor, dir, s, size/10, 5)
+		for smallErr == nil && net(small) < leastStartUps*startUp.cpuSeconds {
+			size *= 2
+			small, smallErr = measure(auditor, dir, s, size/10, 5)
+		}
 		large, largeErr := measure(auditor, dir, s, size, 3)
 		growth := net(large) / net(small)
 		fmt.Printf("| %s | %d | %.3f | %.2f | %.1f× | %.0f |\n", s.Name, size, net(small), net(large), growth, large.peakMiB)
