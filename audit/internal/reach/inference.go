@@ -16,6 +16,7 @@ type inference struct {
 	labelWords     func() *labelWordIndex
 	spelledLabels  func(*graph.Object) []*spelledLabel
 	meanings       func(*graph.Resource) map[fieldKey]*meaning
+	kindsByName    func() map[string][]*graph.Resource
 	owners         func() *ownerIndex
 	nearlySelected func(namespace string) map[*graph.Object][]*graph.Object
 	// groupInUse and controllerAccounts are asked for every suspected operator. Do not change their results.
@@ -31,6 +32,7 @@ func (s *Survey) prepareInference() {
 	s.groupInUse, s.controllerAccounts = memo(s.hasPossibleOperator), memo(s.findControllerAccounts)
 	s.grantedKinds, s.unreadPodMakers = memo(s.countGrantedKinds), sync.OnceValue(s.findUnreadPodMakers)
 	s.owners, s.nearlySelected = sync.OnceValue(s.inferOwners), memo(s.indexNearlySelected)
+	s.kindsByName = sync.OnceValue(s.indexKinds)
 }
 
 // mayBeInferred reports whether a guess may keep the target alive. It must not hide what has ended, or serves nothing.

@@ -141,9 +141,20 @@ func mostCommon[T any](kinds map[*graph.Resource]T, count func(T) int) (best *gr
 	return best
 }
 
+// indexKinds files the served kinds by their names in lower case, singular and plural.
+func (s *Survey) indexKinds() map[string][]*graph.Resource {
+	kinds := map[string][]*graph.Resource{}
+	for _, r := range s.seen.Resources() {
+		for _, name := range slices.Compact([]string{strings.ToLower(r.Kind), r.Plural}) {
+			kinds[name] = append(kinds[name], r)
+		}
+	}
+	return kinds
+}
+
 // givenKind returns the served kind that a field spells out. Of several, it is the one whose API group is most like the object's.
 func (s *Survey) givenKind(from *graph.Resource, field graph.Field) (best *graph.Resource) {
-	for _, r := range s.seen.Resources() {
+	for _, r := range s.kindsByName()[strings.ToLower(field.Kind)] {
 		if (r.Kind == field.Kind || r.Plural == field.Kind) && (field.Group == "" || r.Group == field.Group) &&
 			(best == nil || related(r.Group, from.Group) && sharedLabels(r.Group, from.Group) > sharedLabels(best.Group, from.Group)) {
 			best = r
@@ -160,7 +171,7 @@ func (s *Survey) kindInName(from *graph.Resource, path string) (best *graph.Reso
 	}
 	for i := 0; i < len(words) && best == nil; i++ {
 		ending := strings.Join(words[i:], "")
-		for _, r := range s.seen.Resources() {
+		for _, r := range s.kindsByName()[ending] {
 			if strings.EqualFold(r.Kind, ending) &&
 				(r.Group == "" || r.Builtin && strings.HasSuffix(r.Kind, "Class") || related(r.Group, from.Group)) &&
 				(best == nil || sharedLabels(r.Group, from.Group) > sharedLabels(best.Group, from.Group)) {
