@@ -53,6 +53,8 @@ type release struct {
 
 type releases struct {
 	byID map[releaseID]*release
+	// byLatest holds the same releases by their latest record.
+	byLatest map[*graph.Object]*release
 	// unplaced holds the names of releases whose namespace is not known, because no record of theirs was read.
 	unplaced map[string]bool
 	// displaced holds the names of releases whose records name a namespace that is not there, as after a restore
@@ -189,7 +191,7 @@ func (j *Judge) helmReleases() *releases {
 		}
 	}
 	j.releases = &releases{
-		byID: map[releaseID]*release{}, listed: map[graph.Key]*release{},
+		byID: map[releaseID]*release{}, byLatest: map[*graph.Object]*release{}, listed: map[graph.Key]*release{},
 		unplaced: map[string]bool{}, displaced: map[string]bool{}, unread: map[string]bool{}, unsure: map[string]bool{},
 	}
 	for _, id := range slices.SortedFunc(maps.Keys(stored), func(a, b releaseID) int {
@@ -257,8 +259,9 @@ func (j *Judge) addRelease(id releaseID, records []*graph.Object) {
 	}
 	if rival := all.byID[id]; rival != nil { // The same release is stored twice.
 		r.undecided, r.unread = r.undecided || rival.undecided, r.unread || rival.unread
+		delete(all.byLatest, rival.latest)
 	}
-	all.byID[id] = r
+	all.byID[id], all.byLatest[r.latest] = r, r
 }
 
 func (all *releases) list(r *release, keys map[graph.Key]bool, namespace string) {

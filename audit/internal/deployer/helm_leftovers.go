@@ -86,14 +86,13 @@ func (r *release) verdict() Verdict {
 
 // emptyRelease returns the verdict on a Helm record that is all that is left of its release. It is [Unmarked] for any other object.
 func (j *Judge) emptyRelease(record *graph.Object) Verdict {
-	for _, r := range j.helmReleases().byID {
-		if r.latest == record && r.runs != graph.Yes && !r.remains {
-			verdict := r.verdict()
-			verdict.OnlyIfUnused = false // A record is always in use, by Helm.
-			return verdict
-		}
+	r := j.helmReleases().byLatest[record]
+	if r == nil || r.runs == graph.Yes || r.remains {
+		return Verdict{}
 	}
-	return Verdict{}
+	verdict := r.verdict()
+	verdict.OnlyIfUnused = false // A record is always in use, by Helm.
+	return verdict
 }
 
 // ReleaseWithoutWorkloads returns the record of the release that lists the object, if all its workloads have been deleted.
