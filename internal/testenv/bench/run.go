@@ -24,7 +24,10 @@ func (b *bench) measurePath() string { return filepath.Join(b.data, "measure") }
 // checkPrograms finds a wrong path before minutes are spent on populating, and builds the measuring program.
 func (b *bench) checkPrograms() error {
 	for _, program := range []string{b.auditor, b.ownerRefs, b.kor} {
-		if _, err := exec.LookPath(program); program != "" && err != nil {
+		if program == "" {
+			continue
+		}
+		if err := evict(program); err != nil {
 			return err
 		}
 	}
@@ -32,6 +35,21 @@ func (b *bench) checkPrograms() error {
 	build.Dir = testtools.Root()
 	if out, err := build.CombinedOutput(); err != nil {
 		return fmt.Errorf("build measure: %w: %s", err, out)
+	}
+	return nil
+}
+
+// evict drops a program from the page cache, so that its first run reads it from disk as an installed one does. As the linker
+// leaves it there, Linux maps megabytes of it that are never touched, and counts them as resident.
+func evict(program string) error {
+	path, err := exec.LookPath(program)
+	if err != nil {
+		return err
+	}
+	for _, command := range [][]string{{"sync", path}, {"dd", "if=" + path, "iflag=nocache", "count=0"}} {
+		if out, err := exec.Command(command[0], command[1:]...).CombinedOutput(); err != nil {
+			return fmt.Errorf("%s: %w: %s", command[0], err, out)
+		}
 	}
 	return nil
 }
