@@ -18,7 +18,7 @@ type pace struct {
 
 var (
 	// A cluster is read with little garbage, so collecting often is cheap, and saves memory. The API server may need the CPU.
-	clusterPace = pace{percent: 20, smallHeap: 36 << 20}
+	clusterPace = pace{percent: 30, smallHeap: 36 << 20}
 	// Work on a dump or a digest makes more, and decoding a dump far more.
 	filePace, dumpPace = pace{percent: 35}, pace{percent: 100}
 )
